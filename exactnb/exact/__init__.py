@@ -1,0 +1,1 @@
+"""Exact values: sympy Rationals, closed forms for Gaussian densities, and functions of alpha."""

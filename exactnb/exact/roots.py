@@ -1,0 +1,73 @@
+"""The positive real roots of polynomials in alpha, exactly."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from itertools import pairwise
+from typing import Any
+
+import sympy
+from sympy import Poly, Rational
+
+from . import closed, rationals
+from .rationals import ONE, ZERO
+from .symbolic import SYMBOL, Polynomial, RationalFunction, ring
+
+
+class Root:
+    """The one root of a square-free polynomial that lies between two rationals."""
+
+    def __init__(self, polynomial: Poly, low: Rational, high: Rational) -> None:
+        self.polynomial, self.low, self.high = polynomial, low, high
+
+    def narrow(self, width: Rational) -> None:
+        if self.high - self.low > width:
+            self.low, self.high = self.polynomial.refine_root(self.low, self.high, eps=width, fast=True)
+
+    def simplest(self) -> Any:
+        """The root as a Rational or with a square root, where it has such a form."""
+        self.narrow(Rational(1, 10**40))
+        near = self.low.limit_denominator(10**18)
+        if self.low <= near <= self.high and self.polynomial.eval(near) == 0:
+            return near
+        if self.polynomial.degree() == 2:
+            a, b, c = self.polynomial.all_coeffs()
+            middle, gap = -b / (2 * a), closed.sqrt((b * b - 4 * a * c) / (4 * a * a))
+            return middle + gap if self.low >= middle else middle - gap
+        return self
+
+    def truncated(self, figures: int) -> Decimal:
+        while (digits := rationals.truncated(self.low, figures)) != rationals.truncated(self.high, figures):
+            self.narrow((self.high - self.low) / 10**figures)
+        return digits
+
+    def function(self) -> RationalFunction:
+        return RationalFunction(ONE, {ring().from_dense(self.polynomial.all_coeffs()): 1})
+
+    def _index(self) -> int:
+        """How many real roots lie below this one."""
+        spans = self.polynomial.intervals(sqf=True, fast=True)
+        middle = (self.low + self.high) / 2
+        return sum(1 for _, high in spans if high < middle)
+
+    def __str__(self) -> str:
+        return f"CRootOf({self.polynomial.as_expr()}, {self._index()})"
+
+    def to_sympy(self) -> sympy.Expr:
+        return sympy.CRootOf(self.polynomial, self._index())
+
+
+def positive_roots(polynomials: Iterable[Polynomial]) -> tuple[list[Root], list[Rational]]:
+    """The distinct roots above 0 in ascending order, and one point in each gap that they leave."""
+    # With no change of sign among its coefficients, a polynomial has no positive root.
+    changing = [Poly(p.to_dense(), SYMBOL).sqf_part() for p in polynomials if min(p.coeffs()) < 0]
+    if not changing:
+        return [], [ONE]
+    roots = []
+    for (low, high), owners in sympy.intervals(changing, inf=0, strict=True, fast=True):
+        if high > 0:
+            roots.append(Root(min((changing[i] for i in owners), key=Poly.degree), low, high))
+    for root in roots:
+        while root.low == 0:
+            root.narrow(root.high / 2)
+    gaps = [(a.high + b.low) / 2 for a, b in pairwise([Root(changing[0], ZERO, ZERO), *roots])]
+    return roots, [*gaps, roots[-1].high + 1 if roots else ONE]

@@ -1,0 +1,141 @@
+"""Rational functions of alpha, kept in factors as a textbook prints them."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+import sympy
+from sympy import Rational
+
+from . import rationals
+from .field import FieldElement
+from .rationals import ONE, ZERO
+
+Polynomial = Any
+"""An element of sympy's sparse ring Z[alpha]."""
+
+SYMBOL = sympy.Symbol("alpha")
+# Factoring a long polynomial is slow and almost never finds anything.
+FACTOR_UP_TO_DEGREE = 8
+
+
+@cache
+def ring() -> Any:
+    return sympy.ring([SYMBOL], sympy.ZZ)[0]
+
+
+def alpha() -> "RationalFunction":
+    return RationalFunction(ONE, {ring().gens[0]: 1})
+
+
+def expand(factors: Mapping[Polynomial, int]) -> Polynomial:
+    return math.prod((base**power for base, power in factors.items() if power > 0), start=ring().one)
+
+
+def _function(coefficient: Rational, factors: Mapping[Polynomial, int]) -> Any:
+    kept = {base: power for base, power in factors.items() if power}
+    return RationalFunction(coefficient, kept) if kept and coefficient else coefficient
+
+
+def _factored(polynomial: Polynomial, likely: list[Polynomial]) -> tuple[int, Counter[Polynomial]]:
+    """A whole number and primitive factors. The likely ones are tried so that they can cancel."""
+    content, rest = polynomial.primitive()
+    if rest.LC < 0:
+        content, rest = -content, -rest
+    factors: Counter[Polynomial] = Counter()
+    for base in likely:
+        while rest.degree() > 1 and base.degree() == 1 and _at(rest, _root(base)) == 0:
+            rest = rest // base
+            factors[base] += 1
+    if 1 < rest.degree() <= FACTOR_UP_TO_DEGREE:
+        factors.update(dict(rest.factor_list()[1]))
+    elif rest.degree() > 0:
+        factors[rest] += 1
+    return int(content), factors
+
+
+def _root(linear: Polynomial) -> Rational:
+    return Rational(-int(linear.coeff(1)), int(linear.LC))
+
+
+def _at(polynomial: Polynomial, x: Rational) -> Rational:
+    # Horner's rule on whole numbers, with one division at the end.
+    total, scale = 0, 1
+    for coefficient in polynomial.to_dense():
+        total, scale = total * x.p + int(coefficient) * scale, scale * x.q
+    return Rational(total, scale // x.q)
+
+
+class RationalFunction(FieldElement):
+    """A coefficient times powers of primitive polynomials. Negative powers are the denominator."""
+
+    __slots__ = ("coefficient", "factors")
+
+    def __init__(self, coefficient: Rational, factors: Mapping[Polynomial, int]) -> None:
+        self.coefficient, self.factors = coefficient, factors
+
+    def __add__(self, other: Any) -> Any:
+        other = _lift(other)
+        bases = list({**self.factors, **other.factors})
+        shared = {base: min(self.factors.get(base, 0), other.factors.get(base, 0)) for base in bases}
+        bottom = math.lcm(self.coefficient.q, other.coefficient.q)
+        left, right = (
+            expand({base: side.factors.get(base, 0) - shared[base] for base in bases}) * int(side.coefficient * bottom)
+            for side in (self, other)
+        )
+        if not (total := left + right):
+            return ZERO
+        content, factors = _factored(total, bases)
+        factors.update(shared)
+        return _function(Rational(content, bottom), factors)
+
+    def __mul__(self, other: Any) -> Any:
+        other = _lift(other)
+        factors = Counter(self.factors)
+        factors.update(other.factors)
+        return _function(self.coefficient * other.coefficient, factors)
+
+    def __pow__(self, exponent: int) -> Any:
+        n = int(exponent)
+        return _function(self.coefficient**n, {base: power * n for base, power in self.factors.items()})
+
+    def at(self, x: Rational) -> Rational:
+        return self.coefficient * rationals.product(_at(base, x) ** n for base, n in self.factors.items())
+
+    def limits(self) -> tuple[Rational, Rational]:
+        """The limits as alpha falls to 0 and as it grows, for a function that is bounded on α > 0."""
+        lowest = [(min(base.terms()), n) for base, n in self.factors.items()]
+        highest = [(max(base.terms()), n) for base, n in self.factors.items()]
+        return self._limit(lowest), self._limit(highest)
+
+    def _limit(self, leading: list[tuple[tuple[tuple[int], int], int]]) -> Rational:
+        if sum(degree * n for ((degree,), _), n in leading):
+            return ZERO
+        return self.coefficient * rationals.product(Rational(int(c)) ** n for (_, c), n in leading)
+
+    def side(self, sign: int) -> list[tuple[Polynomial, int]]:
+        """The factors of the numerator (1) or the denominator (−1), simplest first."""
+        chosen = [(base, abs(n)) for base, n in self.factors.items() if n * sign > 0]
+        return sorted(chosen, key=lambda factor: (factor[0].degree(), factor[0].to_dense()))
+
+    def __str__(self) -> str:
+        def written(whole: int, sign: int) -> str:
+            factors = [f"({base})" + (f"**{n}" if n > 1 else "") for base, n in self.side(sign)]
+            return "*".join([rationals.integer_text(whole)] * (whole != 1 or not factors) + factors)
+
+        top, bottom = written(self.coefficient.p, 1), written(self.coefficient.q, -1)
+        whole = top if bottom == "1" else f"{top}/({bottom})" if "*(" in bottom else f"{top}/{bottom}"
+        return whole.replace("(alpha)", "alpha")
+
+    def to_sympy(self) -> sympy.Expr:
+        return sympy.Mul(self.coefficient, *(base.as_expr() ** n for base, n in self.factors.items()))
+
+
+def _lift(value: Any) -> RationalFunction:
+    if isinstance(value, RationalFunction):
+        return value
+    if isinstance(value, FieldElement):
+        raise TypeError("alpha does not mix with a closed form")
+    return RationalFunction(Rational(value), {})
