@@ -1,0 +1,160 @@
+"""What an undeclared column holds. Where that is not plain, the answer is a message and not a guess."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..errors import InputError, flag, quote
+from ..literals import is_number, parse_number
+from .columns import MISSING, Column
+from .notation import NOT_AVAILABLE, looks_numeric
+
+CODES = "codes"
+"""Categorical, with whole numbers for labels."""
+
+_SAMPLE_ROWS = 1000
+_WITH_UNIT = re.compile(r"[$€£¥￥]? ?(-?\d[\d.,]*) ?[^\W\d]{0,4}[$€£¥°²]?[CF]?")
+_ZERO_PADDED = re.compile(r"0\d+")
+
+
+class StrayWord(InputError):
+    """A column of measurements that cannot be read as they stand."""
+
+
+def is_empty(column: Column) -> bool:
+    return not any(some.coded.labels for some in (_top(column, 20), column))
+
+
+def _top(column: Column, rows: int) -> Column:
+    return column if len(column) <= rows else column.take(slice(rows))
+
+
+def counts_rows(column: Column) -> bool:
+    """Whether the column just numbers the rows 1, 2, 3 or 0, 1, 2."""
+    start = _top(column, 20)
+    labels = start.coded.labels
+    if len(labels) < max(3, len(start)) or labels[:3] not in (["0", "1", "2"], ["1", "2", "3"]):
+        return False
+    try:
+        return bool((column.numbers.floats == np.arange(len(column)) + int(labels[0])).all())
+    except InputError:
+        return False
+
+
+def infer(column: Column, weighted: bool) -> str:
+    """ "categorical", "gaussian" or CODES. With a count column, a row stands for many, so none is unique."""
+    sample = _top(column, _SAMPLE_ROWS)
+    if not sample.coded.labels:
+        sample = column
+    labels = [text for text in sample.coded.labels if text.casefold() not in NOT_AVAILABLE]
+    numeric = [text for text in labels if looks_numeric(text)]
+    padded = any(map(_ZERO_PADDED.fullmatch, numeric))
+    if numeric and not padded and (len(numeric) == len(labels) or _has_strays(sample, set(numeric))):
+        return _kind_of_numbers(column, weighted)
+    _check_units(sample, labels)
+    if not weighted:
+        _check_not_unique(column)
+    return "categorical"
+
+
+def _has_strays(column: Column, numeric: set[str]) -> bool:
+    """Whether the words among a column's numbers are accidents, unlike the 3+ of 0, 1, 2, 3+."""
+    cells = [text for text in column.coded.texts() if text and text.casefold() not in NOT_AVAILABLE]
+    words = sum(text not in numeric for text in cells)
+    measured = len(numeric) > 10 or any(re.search(r"[.,]\d*[1-9]", text) for text in numeric)
+    return 2 * words < len(cells) and (measured or words <= max(1, len(cells) // 10))
+
+
+def _kind_of_numbers(column: Column, weighted: bool) -> str:
+    try:
+        floats, exact = column.numbers
+    except InputError as error:
+        raise StrayWord(str(error)) from None
+    for some in (floats[:_SAMPLE_ROWS], floats):
+        if (np.abs(some - np.rint(some)) > 0).any() or any(x.denominator > 1 for x in exact.values()):
+            return "gaussian"
+    present = floats[~np.isnan(floats)]
+    low, high = present.min(), present.max()
+    narrow = high - low < len(present)
+    distinct = np.count_nonzero(np.bincount((present - low).astype(np.intp))) if narrow else len(np.unique(present))
+    rows, span = len(present), high - low + 1
+    if distinct == rows >= 3 and not weighted:
+        raise _unique(column, f"{flag('gaussian', column.name)} if it is a measurement")
+    if distinct > 20 or (distinct >= 10 and span > 1.5 * distinct):
+        return "gaussian"
+    repeated = weighted or rows >= 2 * distinct
+    if distinct <= 2 or (distinct <= 5 and (repeated or span <= 5)) or (span <= 7 and repeated):
+        return CODES
+    raise InputError(
+        f"The column {quote(column.name)} holds {distinct} different whole numbers, which may be measurements or "
+        f"codes. Give {flag('gaussian', column.name)} or {flag('categorical', column.name)}."
+    )
+
+
+def _unique(column: Column, fix: str) -> InputError:
+    return InputError(
+        f"The column {quote(column.name)} differs in every row, or nearly, and an id taken as a feature ruins a "
+        f"model. Give {flag('ignore', column.name)} if it is an id, {fix}, or "
+        f"{flag('categorical', column.name)} if it holds labels."
+    )
+
+
+def _check_not_unique(column: Column) -> None:
+    for size in (_SAMPLE_ROWS, len(column)):
+        codes, labels = _top(column, size).coded
+        rows = int(np.count_nonzero(codes != MISSING))
+        if not (len(labels) == rows >= 3 or (rows >= 20 and len(labels) > 0.9 * rows)):
+            return
+    raise _unique(column, f"{flag('text', column.name)} if it holds documents")
+
+
+def _check_units(column: Column, labels: Sequence[str]) -> None:
+    amounts = [text for text in labels if _WITH_UNIT.fullmatch(text)]
+    with_unit = [text for text in amounts if not looks_numeric(text)]
+    if with_unit and len(amounts) == len(labels) and (len(labels) > 5 or any("." in text for text in labels)):
+        raise StrayWord(
+            f"{column.place_of(column.coded.labels.index(with_unit[0]))}: {quote(with_unit[0])} is a number with "
+            f"a unit. Write the column as plain numbers for {flag('gaussian', column.name)}, or give "
+            f"{flag('categorical', column.name)} to take its cells as labels."
+        )
+
+
+def as_codes(column: Column) -> Column:
+    """A column of whole numbers with 1.0 as 1, and NA as missing."""
+
+    def code(text: str) -> str | None:
+        if text.casefold() in NOT_AVAILABLE:
+            return None
+        value = parse_number(text)
+        return str(value) if value is not None and value.denominator == 1 and "." in text else text
+
+    plain = column.plain_numbers()
+    return column.relabelled(lambda _: [code(text) for text in plain])
+
+
+def holds_codes(column: Column) -> bool:
+    labels = [text for text in column.coded.labels if text.casefold() not in NOT_AVAILABLE]
+    return bool(labels) and all(map(is_number, labels))
+
+
+def check_labels(column: Column, known: dict[str, str], codes: bool) -> None:
+    """Refuse labels that may be slips. `known` holds those of earlier chunks by their lower case, and grows."""
+    as_written = f"{flag('categorical', column.name)} to take the labels as written"
+    for code, text in enumerate(column.coded.labels):
+        folded = " ".join(text.casefold().split())
+        if folded in NOT_AVAILABLE:
+            raise InputError(
+                f"{column.place_of(code)}: {quote(text)} may be a label or a missing cell. Give "
+                f"{flag('missing', text)} if it is missing, or {as_written}."
+            )
+        if known.setdefault(folded, text) != text:
+            raise InputError(
+                f"{column.place_of(code)}: {quote(text)} differs from {quote(known[folded])} only in letter case "
+                f"or spacing. Type them alike, or give {as_written}."
+            )
+        if codes and not re.fullmatch(r"[+−-]?\d+%?", text):
+            raise InputError(
+                f"{column.place_of(code)}: {quote(text)} is among whole-number codes. Correct it, or give "
+                f"{flag('gaussian', column.name)} for measurements or {as_written}."
+            )
