@@ -1,0 +1,174 @@
+"""Measurements: within each class a normal density, from an exact mean and variance."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from .. import formulas
+from ..conventions import Conventions
+from ..errors import InputError, flag, quote
+from ..exact.sums import Floats, sum_and_squares
+from ..exact.values import is_zero, to_float
+from ..feature import Examples, Feature, Logs
+from ..normal import Normal, normal_logs
+from ..reading.columns import Column, Numbers, Rows
+from ..reading.table import Table
+from ..settings import Settings
+from ..steps import Key, Step, leaf, on_arrays
+
+# Up to this many values in a class, the working lists them.
+_LISTED = 12
+
+
+class Moments(NamedTuple):
+    size: int = 0
+    sum: Fraction = Fraction(0)
+    squares: Fraction = Fraction(0)
+    values: tuple[Fraction, ...] | None = ()
+
+    @classmethod
+    def of(cls, numbers: Numbers, rows: Rows, weights: Rows | None) -> "Moments":
+        floats = numbers.floats.take(rows)
+        if np.isnan(floats.sum()):
+            present = ~np.isnan(floats)
+            rows, floats = rows[present], floats[present]
+        if weights is None and not numbers.exact and len(rows) > _LISTED:
+            return cls(len(rows), *sum_and_squares(floats), None)
+        times = [1] * len(rows) if weights is None else weights[rows].tolist()
+        pairs = list(zip(map(numbers.at, rows.tolist()), times, strict=True))
+        listed = tuple(x for x, n in pairs for _ in range(n)) if sum(times) <= _LISTED else None
+        unit = math.lcm(*{x.denominator for x, _ in pairs})
+        wholes = [(x.numerator * (unit // x.denominator), n) for x, n in pairs]
+        total, squares = sum(x * n for x, n in wholes), sum(x * x * n for x, n in wholes)
+        return cls(sum(times), Fraction(total, unit), Fraction(squares, unit**2), listed)
+
+    def plus(self, other: "Moments") -> "Moments":
+        return Moments(self.size + other.size, self.sum + other.sum, self.squares + other.squares, None)
+
+    def steps(self, mean_key: Key) -> tuple[Step, Step, Step]:
+        """The mean, the sum of squared deviations from it, and the number of values."""
+        size = leaf(mean_key.called("size"), self.size)
+        if not self.values:
+            total = leaf(mean_key.called("sum"), self.sum, typed=True)
+            mean = Step(mean_key, formulas.mean, total, size)
+            squares = leaf(mean_key.called("squares"), self.squares, typed=True)
+            inputs = (mean, squares, total, size)
+            return (mean, Step(mean_key.called("deviations"), formulas.squared_deviations_from_sums, *inputs), size)
+        values = [leaf(mean_key.called("measurement"), x, typed=True) for x in self.values]
+        mean = Step(mean_key, formulas.mean, Step(mean_key.called("sum"), formulas.total, *values), size)
+        return mean, Step(mean_key.called("deviations"), formulas.squared_deviations, mean, *values), size
+
+
+@dataclass(frozen=True)
+class Gaussian(Normal):
+    kind = "gaussian"
+
+    name: str
+    moments: Mapping[str, Moments]
+    fellows: tuple["Gaussian", ...] = field(default=(), repr=False)
+    """All the Gaussian features, whose largest variance `var_smoothing` scales."""
+
+    @classmethod
+    def learn(cls, columns: Sequence[Column], examples: Examples, settings: Settings) -> Self:
+        (column,) = columns
+        classes = examples.rows_by_class.items()
+        return cls(column.name, {c: Moments.of(column.numbers, rows, examples.weights) for c, rows in classes})
+
+    def __add__(self, other: Self) -> Self:
+        classes = {**self.moments, **other.moments}
+        moments = {c: self.moments.get(c, Moments()).plus(other.moments.get(c, Moments())) for c in classes}
+        return replace(self, moments=moments)
+
+    def among(self, features: Sequence[Feature]) -> Self:
+        return replace(self, fellows=tuple(feature for feature in features if isinstance(feature, Gaussian)))
+
+    @cached_property
+    def column(self) -> tuple[Step, Step]:
+        """The mean and the variance (divisor n) of the whole column."""
+        whole = Moments()
+        for moments in self.moments.values():
+            whole = whole.plus(moments)
+        mean, deviations, size = whole.steps(Key("column_mean", None, self.name))
+        return mean, Step(mean.key.called("column_variance"), formulas.population_variance, deviations, size)
+
+    def _standardizes(self, conventions: Conventions) -> bool:
+        """A constant column has no z-scores, and stays as it is."""
+        return conventions.settings.standardize and not is_zero(self.column[1].value)
+
+    def scaled(self, x: Step, conventions: Conventions) -> Step:
+        if not self._standardizes(conventions):
+            return x
+        return Step(x.key.called("z"), formulas.z_score, x, *self.column)
+
+    def scale(self, conventions: Conventions) -> tuple[Step, Step] | None:
+        return self.column if self._standardizes(conventions) else None
+
+    def estimate(self, cls: str, conventions: Conventions) -> tuple[Step, Step]:
+        settings, moments = conventions.settings, self.moments.get(cls, Moments())
+        about = f"The class {quote(cls)} has"
+        if not moments.size:
+            raise InputError(f"{about} no value at all for {quote(self.name)}. Give {flag('ignore', self.name)}.")
+        smoothing = f"{flag('var_smoothing', '1e-9')}, or {flag('ignore', self.name)}"
+        if moments.size == 1 and settings.variance == "sample":
+            raise InputError(
+                f"{about} one row with a value for {quote(self.name)}, and one row has no sample variance. Add "
+                f"rows, or give {flag('variance', 'population')} with {smoothing}."
+            )
+        key, standardizes = Key("variance", cls, self.name), self._standardizes(conventions)
+        mean, deviations, size = moments.steps(key.called("raw_mean" if standardizes else "mean"))
+        divided = formulas.sample_variance if settings.variance == "sample" else formulas.population_variance
+        variance = Step(key, divided, deviations, size)
+        if standardizes:
+            mean = Step(key.called("mean"), formulas.z_score, mean, *self.column)
+            variance = Step(key, formulas.z_variance, variance.renamed(key.called("raw_variance")), self.column[1])
+        if settings.var_smoothing:
+            largest = max(fellow.column[1].value or 0 for fellow in self.fellows)
+            variance = Step(
+                key,
+                formulas.smoothed_variance,
+                variance.renamed(key.called("plain_variance")),
+                leaf(Key("var_smoothing"), settings.var_smoothing),
+                leaf(Key("largest_variance"), 1 if settings.standardize and largest else largest, typed=True),
+            )
+        if is_zero(variance.value):
+            raise InputError(
+                f"{about} the same {quote(self.name)} in every row, so its variance is 0 and it has no density. "
+                f"Give {flag('categorical', self.name)}, or {smoothing}."
+            )
+        return mean, variance
+
+    def left_out_logs(self, table: Table, examples: Examples, conventions: Conventions) -> Logs | None:
+        settings, classes = conventions.settings, examples.classes
+        if min(self.moments[c].size for c in classes) < 3 or is_zero(self.column[1].value):
+            return None
+        x = table.columns[self.name].numbers.floats
+        steps = [self.moments[c].steps(Key("mean", c, self.name)) for c in classes]
+        means, deviations, sizes = np.array([[to_float(step.value) for step in trio] for trio in steps]).T[:, :, None]
+        own = (examples.codes == np.arange(len(classes))[:, None]) & ~np.isnan(x)
+        means, deviations, sizes = _without(np.where(own, x, np.nan), means, deviations, sizes)
+        divided = formulas.sample_variance if settings.variance == "sample" else formulas.population_variance
+        variances = divided(deviations, sizes)
+        if settings.var_smoothing or settings.standardize:
+            # In the column's own unit, the largest variance of z-scores is this column's variance.
+            spreads = [f._left_out_variances(table) for f in ([self] if settings.standardize else self.fellows)]
+            variances = formulas.smoothed_variance(variances, float(settings.var_smoothing), np.max(spreads, 0))
+        return normal_logs(x, means, variances, lost_bits=4)
+
+    def _left_out_variances(self, table: Table) -> Floats:
+        mean, variance = self.column
+        deviations, size = (to_float(step.value) for step in variance.inputs)
+        _, rest, sizes = _without(table.columns[self.name].numbers.floats, to_float(mean.value), deviations, size)
+        return on_arrays(variance, {"deviations": rest, "size": sizes})
+
+
+def _without(x: Floats, mean: Floats | float, deviations: Floats | float, size: Floats | float) -> list[Floats]:
+    """Welford's update run backwards, where x is not NaN. NaN where too much cancels to trust the rest."""
+    gone = ~np.isnan(x)
+    gap, rest = np.where(gone, x - mean, 0), size - gone
+    left = deviations - gap**2 * size / rest
+    return [mean - gap / rest, np.where(4 * left >= deviations, left, np.nan), rest]

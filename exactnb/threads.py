@@ -1,0 +1,23 @@
+"""numpy and Arrow release the interpreter's lock, so the columns or blocks of a large table can share cores."""
+
+import os
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_WORTH_IT_ROWS = 30_000
+
+
+def cores() -> int:
+    return min(8, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+
+
+def spread(work: Callable[[T], R], items: Iterable[T], rows: int) -> list[R]:
+    if rows < _WORTH_IT_ROWS:
+        return [work(item) for item in items]
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(cores()) as pool:
+        return list(pool.map(work, items))
