@@ -1,0 +1,139 @@
+"""From the lines that a student typed to entries: a part, a step and what was written for it."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .. import limits
+from ..derivation import Derivation, part_name
+from ..errors import InputError
+from ..steps import Key
+from .expressions import UNDEFINED, Unreadable, Written, read_value
+from .names import DECISION, Names, asked_keys, spelled
+
+_RELATION = re.compile(r"\\(?:approx|simeq|propto|doteq)|~=|=~|==|[=＝≈≃≒≅~∝]")
+_NAME_END = re.compile(rf"{_RELATION.pattern}|[:：]")
+_PART = re.compile(
+    r"(?:part\s+)?(?:[(（]([a-zａ-ｚ]{1,2})[)）]|([a-z])[).]|(?<=part )([a-z])\b)[.:]?\s*", re.IGNORECASE
+)
+_BULLET = re.compile(r"(?:[-*•]|\d{1,3}[.)])\s+|\\[(\[]")
+_SYMBOLS_ONLY = re.compile(r"(?<![a-zA-Z])(?:[Pp]|score)\s*[(（]")
+_REMARK = re.compile(r"\s#.*|\s\(rows? [\d, ]+\)$|\s\(no rows\)$|\\\\$")
+_TIE = frozenset({"tie", "tied", "a tie", "平局", "平手", "并列", "並列"})
+_MOST_LINKS = 12
+
+
+@dataclass(frozen=True)
+class Entry:
+    line: int
+    text: str
+    part: int
+    key: Key | None = None
+    links: tuple[Written, ...] = ()
+    choice: tuple[str, ...] | None = None
+    """A decision's outcomes. None for a bare "tie", which does not say between which."""
+    trouble: Unreadable | None = None
+
+
+def read_answer(line: int, text: str, part: int, key: Key, answer: str, names: Names) -> Entry:
+    try:
+        if len(answer) > limits.ANSWER_CHARACTERS:
+            raise Unreadable("too_large")
+        if key == DECISION:
+            return Entry(line, text, part, key, choice=_choice(answer, names))
+        pieces = [piece.strip(" &") for piece in _RELATION.split(_REMARK.sub("", answer))]
+        # A link in symbols, such as P(Yes) P(x | Yes), has no number to check.
+        pieces = [piece for piece in pieces if piece.strip("$' ") and not _SYMBOLS_ONLY.search(piece)]
+        if not 0 < len(pieces) <= _MOST_LINKS:
+            raise Unreadable("too_large" if pieces else "no_number")
+        return Entry(line, text, part, key, tuple(map(read_value, pieces)))
+    except Unreadable as trouble:
+        return Entry(line, text, part, key, trouble=trouble)
+
+
+def _choice(answer: str, names: Names) -> tuple[str, ...] | None:
+    tidy = _REMARK.sub("", answer).strip().removeprefix("'").rstrip(".。")
+    for whole in (answer, answer.removeprefix("'"), tidy):
+        if outcome := names.outcome(whole):
+            return (outcome,)
+    if tidy.casefold() in UNDEFINED:
+        return ()
+    words = [word.strip() for word in re.split(r"[,，、;/:：()（）]|\b(?:or|and|between)\b", tidy)[:50] if word.strip()]
+    outcomes = [names.outcome(word) for word in words if word.casefold() not in _TIE]
+    if not words or None in outcomes:
+        raise Unreadable("outcome", answer.strip())
+    return tuple(dict.fromkeys(filter(None, outcomes))) or None
+
+
+def _read_line(line: int, text: str, part: int, names: Names) -> Entry | None:
+    """None for a step that is left blank."""
+    try:
+        if len(text) > limits.ANSWER_CHARACTERS:
+            raise Unreadable("too_large")
+        ends = list(_NAME_END.finditer(text[:5000]))
+        # Inside the name, "=" follows a feature; the "=" after it follows a bracket or the word "decision".
+        likely = [end for end in ends if end is ends[0] or re.search(r"[)）\]][\s$&}]*$", text[: end.start()][-20:])]
+        for end in likely[:10]:
+            if key := names.key(text[: end.start()].strip().rstrip("& ")):
+                answer = text[end.end() :].strip()
+                if key.name == "posterior" and re.search(r"∝|\\propto", end[0]):
+                    key = key.called("score")
+                return read_answer(line, text, part, key, answer, names) if answer.strip("$_ ") else None
+        raise Unreadable("step", text[: likely[-1].start()].strip()) if ends else Unreadable("no_equals")
+    except Unreadable as trouble:
+        return Entry(line, text, part, trouble=trouble)
+
+
+def _part_marker(line: str) -> tuple[str | None, str]:
+    """The letter of a part that the line starts, and the rest of the line."""
+    marker = _PART.match(line)
+    if marker is None:
+        return None, line
+    return unicodedata.normalize("NFKC", marker[1] or marker[2] or marker[3]).lower(), line[marker.end() :]
+
+
+def _part_index(letter: str, parts: Sequence[Derivation]) -> int:
+    return next((i for i in range(len(parts)) if part_name(i) == letter), -1)
+
+
+def read_name(text: str, parts: Sequence[Derivation]) -> tuple[int, Key | None]:
+    """The part and the step that a column's header names."""
+    letter, name = _part_marker(text)
+    part = _part_index(letter or "a", parts)
+    try:
+        return part, Names(parts[part]).key(name.rstrip("=:： ")) if letter or len(parts) == 1 else None
+    except Unreadable:
+        return part, None
+
+
+def read_lines(text: str, parts: Sequence[Derivation]) -> list[Entry]:
+    lines = re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"))
+    limits.check(len(lines), limits.ANSWER_LINES, "Lines of answers", "Check one calculation at a time.")
+    names = [Names(derivation) for derivation in parts]
+    entries, part, letter = [], 0, "a"
+    for number, line in enumerate(lines, 1):
+        marker, line = _part_marker(line.strip())
+        if marker:
+            letter, part = marker, _part_index(marker, parts)
+            if not _NAME_END.search(line) or re.match(r"(?:α|alpha)\s*=", line):
+                continue
+        if not line or line.startswith(("#", "＃")):
+            continue
+        line = line[bullet.end() :] if (bullet := _BULLET.match(line)) else line
+        if part < 0:
+            entries.append(Entry(number, line, 0, trouble=Unreadable("part", letter)))
+        elif entry := _read_line(number, line, part, names[part]):
+            entries.append(entry)
+    if not entries:
+        raise InputError("There are no answers to check. Write one step a line, as in P(Yes) = 5/10; see --blank.")
+    return entries
+
+
+def blank(parts: Sequence[Derivation]) -> str:
+    """The steps to fill in."""
+    sections = []
+    for i, derivation in enumerate(parts):
+        marker = [f"({part_name(i)})"] * (len(parts) > 1)
+        sections.append("\n".join([*marker, *(f"{spelled(key)} = " for key in asked_keys(derivation))]))
+    return "\n\n".join(sections) + "\n"
