@@ -1,0 +1,1 @@
+"""From results to one document tree, and from that tree to each format."""

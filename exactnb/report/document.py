@@ -1,0 +1,181 @@
+"""The one document tree that every format prints."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
+
+from . import mathprint
+from .mathtree import Node
+
+LINE = 88
+"""Roughly how many digits fit across a printed page, or a terminal."""
+WRAP_AT = 44
+"""A table's column is no wider than this; longer cells wrap."""
+
+
+class Variable(NamedTuple):
+    """A letter in running text, set as math sets it."""
+
+    letter: str
+    below: str = ""
+
+
+class Strong(NamedTuple):
+    text: "Text"
+
+
+class Counted(NamedTuple):
+    """A cell of the data that was counted."""
+
+    text: "Text"
+
+
+Text: TypeAlias = tuple[str | Variable | Strong | Counted | Node, ...]
+"""Users' labels are always plain strings here, and never inside math, so each format escapes them one way."""
+
+
+def plain(text: Text) -> str:
+    def piece(part: str | Variable | Strong | Counted | Node) -> str:
+        if isinstance(part, Node):
+            return mathprint.print_math(part, "text")
+        return part if isinstance(part, str) else "".join(part) if isinstance(part, Variable) else plain(part.text)
+
+    return "".join(map(piece, text))
+
+
+def columns_taken(text: str) -> int:
+    """A Chinese character is two columns wide."""
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth
+
+    return max(wcswidth(text), 0) or len(text)
+
+
+def width(text: Text) -> float:
+    return sum(mathprint.width(part) if isinstance(part, Node) else columns_taken(plain((part,))) for part in text)
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: Text
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: Text
+    lead: Text = ()
+    """A small heading, which print runs in."""
+    introduces: bool = False
+    """Whether it must stay on the page of what follows."""
+
+
+class Equation(NamedTuple):
+    left: Text
+    chain: Node
+    """A row that starts with a relation."""
+    note: Text = ()
+
+
+@dataclass(frozen=True)
+class Equations:
+    rows: Sequence[Equation]
+    may_pair: bool = False
+    """Whether two can share a line, where they are short."""
+
+    @cached_property
+    def widest_left(self) -> Text:
+        return max((row.left for row in self.rows), key=width)
+
+    @property
+    def stacked(self) -> bool:
+        """Whether the left sides need lines of their own."""
+        widest = max(mathprint.width(term) for row in self.rows for term in mathprint.terms(row.chain))
+        return width(self.widest_left) > min(LINE / 2, LINE - widest)
+
+    @cached_property
+    def paired(self) -> bool:
+        if not self.may_pair or len(self.rows) % 2:
+            return False
+        widths = [(width(row.left), mathprint.width(row.chain), width(row.note)) for row in self.rows]
+        halves = (zip(*widths[start::2], strict=True) for start in (0, 1))
+        return sum(0.9 * max(left) + max(chain) + 0.75 * max(note) for left, chain, note in halves) <= LINE
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[Text]
+    rows: Sequence[Sequence[Text]]
+    align: str
+    """l, c or r for each column."""
+    row_height: int = 0
+    """In millimetres, for a table to write in."""
+
+    @cached_property
+    def widths(self) -> list[float]:
+        return [max(map(width, column)) for column in zip(self.header, *self.rows, strict=True)]
+
+    @property
+    def has_fractions(self) -> bool:
+        return any(isinstance(part, Node) and part.is_tall for row in self.rows for cell in row for part in cell)
+
+    @cached_property
+    def shares(self) -> list[float | None]:
+        """For each column that has to wrap, its share of the line."""
+        long = [size > WRAP_AT for size in self.widths]
+        if sum(size + 2 for size in self.widths) <= LINE or not any(long):
+            return [None] * len(long)
+        room = LINE - sum(2 + size * (not wraps) for size, wraps in zip(self.widths, long, strict=True))
+        return [round(room / sum(long) / LINE * 0.95, 2) if wraps else None for wraps in long]
+
+    def bands(self, together: int = 1) -> Iterator["Table"]:
+        """Cut to the width of a page, `together` columns at a time. Each band repeats the first column."""
+        sizes = [(size if size <= WRAP_AT else WRAP_AT * 0.6) + 2 for size in self.widths]
+        start = 1
+        while start < len(sizes) or start == 1:
+            end = start + together
+            while end < len(sizes) and sizes[0] + sum(sizes[start : end + together]) <= LINE:
+                end += together
+            if together > 1 and sizes[0] + sum(sizes[start:end]) > LINE:
+                yield from self._band(start, end).bands()
+            else:
+                yield self if start == 1 and end >= len(sizes) else self._band(start, end)
+            start = end
+
+    def _band(self, start: int, end: int) -> "Table":
+        header, *rows = ([row[0], *row[start:end]] for row in (self.header, *self.rows))
+        return replace(self, header=header, rows=rows, align=self.align[0] + self.align[start:end])
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[Text]
+
+
+@dataclass(frozen=True)
+class Figure:
+    svg: str
+    caption: Text
+    width: int
+    """In points."""
+
+
+@dataclass(frozen=True)
+class Room:
+    """Blank space to work in, in millimetres."""
+
+    height: int
+
+
+Block: TypeAlias = Heading | Paragraph | Equations | Table | Bullets | Figure | Room
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    byline: Sequence[str]
+    lang: str
+    paper: str
+    blocks: Sequence[Block] = field(default_factory=list)
+    footer: str = ""

@@ -1,0 +1,153 @@
+"""Running text in each format. Whatever a user typed stays text."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from .document import Counted, Strong, Text, Variable
+from .mathprint import print_math
+from .mathtree import Node
+
+# Controls could drive a terminal or break XML, and the direction marks could reorder a line.
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_LONG_WORD = re.compile(r"[^\s\u2e80-\uffff]{30}(?=\S)")
+
+
+def clean(text: str) -> str:
+    return text if text.isprintable() else _CONTROLS.sub(lambda c: " " if c[0].isspace() else "\ufffd", text)
+
+
+_MARKDOWN = {"$": r"<span>\$</span>", "\\": "<span>&#92;</span>", "<": "&lt;", ">": "&gt;", "&": "&amp;"}
+_MARKDOWN |= {"{": "&#123;", "}": "&#125;"}
+_MARKUP = re.compile(
+    r"""[$\\<>{}*`\[\]~^#"]|&(?=\S)|(?<![^\W_])_|_(?![^\W_])|(?<=-)-|(?<=\.)\.|@|(?<=www)\.|:(?=//|\w+:)"""
+)
+
+
+def markdown(text: str) -> str:
+    return _MARKUP.sub(lambda mark: _MARKDOWN.get(mark[0], "\\" + mark[0]), text)
+
+
+def _greek() -> dict[str, str]:
+    names = (
+        "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau phi chi psi omega"
+    )
+    letters = {
+        name: unicodedata.lookup(f"GREEK SMALL LETTER {name.replace('lambda', 'lamda')}") for name in names.split()
+    }
+    capitals = ("gamma", "delta", "theta", "lambda", "xi", "pi", "sigma", "phi", "psi", "omega")
+    return {**{c: name for name, c in letters.items()}, **{letters[name].upper(): name.title() for name in capitals}}
+
+
+_TEX_MATH = {**_greek(), "×": "times", "≈": "approx", "≤": "leq", "≥": "geq", "≠": "neq", "→": "to", "∞": "infty"}
+_TEX_MATH |= {"√": "surd", "∝": "propto", "·": "cdot", "∑": "sum", "∏": "prod"}
+_TEX = {
+    **{c: rf"\ensuremath{{\{name}}}" for c, name in _TEX_MATH.items()},
+    **{c: "\\" + c for c in "#$%&_{}"},
+    **{c: rf"\textsuperscript{{{plain}}}" for c, plain in zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-", strict=True)},
+    "\\": r"\textbackslash{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    '"': r"\textquotedbl{}",
+    "'": r"\textquotesingle{}",
+    "`": r"\textasciigrave{}",
+    "[": "{[}",
+    "]": "{]}",
+    "*": "{*}",
+    "−": r"\ensuremath{-}",
+    "…": r"\dots{}",
+    "\u200b": r"\allowbreak{}",
+    "\xa0": "~",
+    "\ufffd": "?",
+}
+_TEX_TABLE = str.maketrans(_TEX)
+
+
+def breakable(text: str) -> str:
+    """With places to break a label that is longer than any word, which would run off the page."""
+    return _LONG_WORD.sub("\\g<0>\u200b", text) if len(text) > 30 else text
+
+
+def latex(text: str) -> str:
+    # An empty box stops the ligatures -- and ,, under every engine; empty braces do not.
+    return re.sub(r"(?<=[-,])(?=[-,])", r"\\mbox{}", breakable(text).translate(_TEX_TABLE))
+
+
+def typst_string(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
+
+
+def _in_lms(text: str) -> str:
+    """Moodle reads { as the start of a gap, and MathJax pairs $ and \\ unless each is in a span of its own."""
+    return re.sub(r"[$\\]", r"<span>\g<0></span>", html.escape(text)).replace("{", "&#123;")
+
+
+@dataclass(frozen=True)
+class Inline:
+    """How a format writes each kind of piece."""
+
+    escape: Callable[[str], str]
+    dialect: str
+    math: str = "{}"
+    variable: str = "{}"
+    index: str = "{}"
+    strong: str = "{}"
+    counted: str = "{}"
+
+    def __call__(self, text: Text | str) -> str:
+        out: list[str] = []
+        words: list[str] = []
+        for part in (text,) if isinstance(text, str) else text:
+            if isinstance(part, str):
+                words.append(part)
+                continue
+            out += [self._words(words), self._piece(part)]
+            words = []
+        return "".join(out) + self._words(words)
+
+    def _words(self, words: list[str]) -> str:
+        return self.escape(clean("".join(words))) if words else ""
+
+    def _piece(self, part: Variable | Strong | Counted | Node) -> str:
+        if isinstance(part, Node):
+            # Only a fraction needs display style, and the source reads better without it.
+            return (self.math if part.is_tall else self.math.replace("\\displaystyle ", "")).format(self.formula(part))
+        if isinstance(part, Variable):
+            letter = print_math(Node("symbol", text=part.letter), self.dialect) if "$" in self.variable else part.letter
+            return self.variable.format(letter) + (self.index.format(part.below) if part.below else "")
+        return (self.strong if isinstance(part, Strong) else self.counted).format(self(part.text))
+
+    def formula(self, node: Node) -> str:
+        return print_math(node, self.dialect)
+
+
+_HTML = {"variable": "<i>{}</i>", "index": "<sub>{}</sub>", "strong": "<strong>{}</strong>"}
+INLINE = {
+    "text": Inline(str, "text", counted="{}*"),
+    "markdown": Inline(markdown, "latex", r"$\displaystyle {}$", "*{}*", "<sub>{}</sub>", "<b>{}</b>", "<b>{}</b>"),
+    "latex": Inline(
+        latex,
+        "latex",
+        r"$\displaystyle {}$",
+        "${}$",
+        r"\textsubscript{{\textit{{{}}}}}",
+        r"\textbf{{{}}}",
+        r"\textbf{{{}}}",
+    ),
+    "html": Inline(html.escape, "mathml", '<math displaystyle="true">{}</math>', counted="<mark>{}</mark>", **_HTML),
+    "lms": Inline(_in_lms, "latex", r"\({}\)", counted="<strong>{}</strong>", **_HTML),
+    "typst": Inline(
+        lambda text: f"#{typst_string(breakable(text))};",
+        "typst",
+        "${}$",
+        '#emph("{}");',
+        '#sub(emph("{}"));',
+        "#strong[{}];",
+        "#counted[{}];",
+    ),
+}

@@ -1,0 +1,1 @@
+"""Report layouts and wording, installed as the package `exactnb_templates`."""
