@@ -1,0 +1,1 @@
+"""Homework for a class: variants of one problem, sheets and keys, quizzes, and grades."""

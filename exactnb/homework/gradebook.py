@@ -1,0 +1,50 @@
+"""The files that grading leaves: the gradebook, the review list, the summary and each student's feedback."""
+
+import re
+from collections import Counter
+from pathlib import Path
+
+from ..formats import ENDINGS
+from ..report.wording import Wording
+from ..saving import csv_text
+from .folder import write_files
+from .grading import Marking
+from .sheets import points_text
+from .summary import Grades
+
+# Canvas needs these, in this order. Moodle takes any headers, and asks which is which.
+_WHO = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
+
+
+def write_grades(grades: Grades, folder: Path, marking: Marking) -> list[str]:
+    """Returns what to tell the lecturer."""
+    settings = grades.settings
+    book: dict[tuple[str, ...], str] = {}
+    files: dict[str, str | bytes] = {}
+    used: Counter[str] = Counter()
+    for grade in grades.grades:
+        student = grade.student
+        who = (student.name, student.canvas_id, student.id, student.email, student.section)
+        # An empty cell leaves the grade unset, where a 0 would be a grade.
+        book[who] = "" if grade.review or grade.points is None else points_text(grade.points)
+        if grade.feedback is not None and marking.feedback:
+            stem = "-".join(dict.fromkeys([student.variant, *re.findall(r"[^\W_]+", student.student[:40])]))
+            used[stem.casefold()] += 1
+            again = f"-{used[stem.casefold()]}" * (used[stem.casefold()] > 1)
+            files[f"feedback/{stem}{again}{ENDINGS[marking.feedback]}"] = grade.feedback
+    title = settings.title or Wording(settings.lang, marking.templates).plain("title.sheet")
+    review = [
+        [str(grade.line or ""), grade.student.student, grade.student.variant, why] for grade, why in grades.to_review
+    ]
+    files["gradebook.csv"] = csv_text([[*_WHO, title], *([*who, points] for who, points in book.items())])
+    files["review.csv"] = csv_text([["line", "student", "variant", "reason"], *review])
+    summary = "pdf" if marking.feedback == "pdf" else "html"
+    files[f"summary.{summary}"] = grades.render(summary, templates=marking.templates)
+    notes = write_files(folder, files)
+    if grades.not_asked:
+        notes.append(f"{len(grades.not_asked)} steps have no column in the answers, so the rest share the points.")
+    waiting = sum(not points for points in book.values())
+    return [
+        *notes,
+        f"Wrote {folder / 'gradebook.csv'}." + f" {waiting} to review: see {folder / 'review.csv'}." * bool(waiting),
+    ]

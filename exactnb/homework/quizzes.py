@@ -1,0 +1,153 @@
+"""The variants as a question bank: Moodle's Cloze XML and Canvas's QTI 1.2."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from ..archives import zipped
+from ..derivation import Derivation
+from ..errors import InputError
+from ..exact.values import Value, is_zero, rounded, to_float
+from ..marking.marks import CREDIT
+from ..marking.mistakes import MISTAKES, made
+from ..marking.names import DECISION
+from ..report.document import Block, Document, Paragraph
+from ..report.escaping import INLINE, clean
+from ..report.feedback import step_name
+from ..report.render import fill, fill_xml
+from ..report.solution import part_titles, worked_solution
+from ..report.wording import Wording
+from ..report.writer import Writer
+from ..steps import Step
+from .folder import digest
+from .questions import Question
+from .sheets import as_posed, own_question, points_text
+from .vetting import Variant
+
+# Canvas replaces a longer question with a notice.
+_CANVAS_CHARACTERS = 16_384
+
+Variants = Mapping[str, Variant]
+
+
+class _Item:
+    """One variant's HTML."""
+
+    def __init__(self, code: str, variant: Variant, templates: Path | None) -> None:
+        self.code, self.parts, self.templates = code, variant.parts, templates
+        self.writer = Writer(variant.settings, Wording(variant.settings.lang, templates))
+        self.title = clean(self.writer.document("sheet", []).title)
+
+    def html(self, blocks: Sequence[Block]) -> str:
+        return fill("lms", self.templates, document=Document("", (), "", "", blocks))
+
+    def posed(self, rule: str, **values: Any) -> str:
+        say, parts = self.writer.say, self.parts
+        blocks: list[Block] = [Paragraph(say("sheet.variant", code=self.code)), *as_posed(parts, self.writer)]
+        for i, title in enumerate(part_titles(parts, self.writer) if len(parts) > 1 else ()):
+            blocks.append(Paragraph(own_question(i, parts, self.writer), title))
+        return self.html([*blocks, Paragraph(say(rule, **values))])
+
+    def solution(self) -> str:
+        return self.html(worked_solution(self.parts, self.writer, with_pictures=False))
+
+
+def _in_gap(text: str) -> str:
+    """Moodle decodes a gap's text once as HTML, after taking the backslash off each \\#."""
+    return re.sub(r"[&<>{}~#\\]", lambda character: f"&\\#{ord(character[0])};", clean(text))
+
+
+def _fits_a_float(value: Value) -> bool:
+    return is_zero(value) or 1e-300 < abs(to_float(value)) < 1e300
+
+
+def _interval(value: Value, figures: int) -> tuple[Decimal, Decimal]:
+    """A value and a tolerance that takes in its rounding to so many figures, or to more."""
+    if is_zero(value):
+        return Decimal(0), Decimal(0)
+    centre = rounded(value, 12).normalize()
+    return centre, Decimal("0.5001").scaleb(centre.adjusted() - figures + 1)
+
+
+def _numeric_gap(step: Step, part: Derivation, item: _Item) -> Iterator[str]:
+    """Moodle takes the first answer that matches, so the right one leads and no two overlap."""
+    say, figures = item.writer.say, item.writer.settings.figures
+    taken = [_interval(step.value, figures)]
+    yield f"={taken[0][0]:g}:{taken[0][1]:g}#{_in_gap(say.plain('sheet.right'))}"
+    for mistake in MISTAKES:
+        for wrong in made(mistake, step, part, [step]):
+            if not _fits_a_float(wrong.value):
+                continue
+            centre, reach = _interval(wrong.value, figures)
+            if all(abs(centre - other) > reach + other_reach for other, other_reach in taken):
+                taken.append((centre, reach))
+                credit = int(100 * CREDIT["convention" if mistake.is_convention and centre else "mistake"])
+                yield f"%{credit}%{centre:g}:{reach:g}#{_in_gap(say.plain(f'hint.{mistake.name}'))}"
+    yield f"%0%*#{_in_gap(say.plain('sheet.otherwise'))}"
+
+
+def _gaps(item: _Item, questions: Sequence[Question]) -> Iterator[str]:
+    for question in questions:
+        key, part = question.key(item.parts), item.parts[question.part]
+        if key == DECISION:
+            choices = [(x, (x,) == part.decision) for x in part.model.loss or part.model.classes]
+            choices.append((item.writer.say.plain("evaluation.tie"), len(part.decision) > 1))
+            gap = "MULTICHOICE:" + "~".join(("=" if right else "%0%") + _in_gap(x) for x, right in choices)
+        elif _fits_a_float(part.step(key).value):
+            gap = "NUMERICAL:" + "~".join(_numeric_gap(part.step(key), part, item))
+        else:
+            continue
+        name = INLINE["lms"](step_name(key, question.part, len(item.parts), item.writer))
+        yield f'<p><span class="nolink">{name}</span> = {{1:{gap}}}</p>\n'
+
+
+def _bank_name(items: Sequence[_Item], made: Variants) -> str:
+    """Differs between homeworks, since a reused identifier overwrites the earlier question."""
+    return "exactnb_" + digest(repr((items[0].title, made["v001"].settings)).encode())[:12]
+
+
+def moodle(made: Variants, questions: Sequence[Question], templates: Path | None) -> bytes:
+    items = [_Item(code, variant, templates) for code, variant in made.items()]
+    figures = items[0].writer.settings.figures
+    entries = [
+        {
+            "code": item.code,
+            "text": item.posed("sheet.decimals", figures=figures) + "".join(_gaps(item, questions)),
+            "solution": item.solution(),
+        }
+        for item in items
+    ]
+    return fill_xml("moodle.xml.j2", title=items[0].title[:200], name=_bank_name(items, made), items=entries)
+
+
+def canvas(made: Variants, questions: Sequence[Question], templates: Path | None) -> bytes:
+    """One number a variant. Canvas rounds what is typed to four places, so it is the largest posterior."""
+    items = [_Item(code, variant, templates) for code, variant in made.items()]
+    settings, entries = items[0].writer.settings, []
+    for item in items:
+        largest = max((step.value for step in item.parts[-1].posteriors.values()), key=to_float)
+        centre, reach = _interval(largest, 3)
+        text = item.posed("sheet.largest")
+        if len(text) > _CANVAS_CHARACTERS:
+            raise InputError(f"Canvas takes {_CANVAS_CHARACTERS:,} characters a question. Use a smaller table.")
+        entries.append(
+            {
+                "code": item.code,
+                "text": text,
+                "solution": item.solution(),
+                "low": centre - reach,
+                "high": centre + reach,
+            }
+        )
+    name = _bank_name(items, made)
+    values = {"title": items[0].title[:200], "name": name, "points": points_text(settings.points), "items": entries}
+    files = {"manifest": "imsmanifest.xml", "quiz": f"{name}/assessment_meta.xml", "items": f"{name}/{name}.xml"}
+    return zipped({path: fill_xml("canvas.xml.j2", file=file, **values) for file, path in files.items()})
+
+
+EXPORTS: Mapping[str, tuple[str, Callable[[Variants, Sequence[Question], Path | None], bytes]]] = {
+    "moodle": ("moodle.xml", moodle),
+    "canvas": ("canvas.zip", canvas),
+}

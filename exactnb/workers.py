@@ -1,0 +1,49 @@
+"""Share many like jobs among forked processes, which inherit what is already loaded."""
+
+import sys
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from .progress import progress_bar
+from .threads import cores
+
+R = TypeVar("R")
+
+_job: Callable[[int], Any] | None = None
+
+
+def _run(index: int) -> Any:
+    assert _job is not None
+    return _job(index)
+
+
+def _ignore_interrupts() -> None:
+    import signal
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
+def in_workers(job: Callable[[int], R], count: int, what: str, unit: str, worth_it: int) -> list[R]:
+    """`job(0)` to `job(count - 1)`, in order. Fewer than `worth_it` are done here."""
+    global _job
+    results: list[R] = []
+    with progress_bar(what, count, unit) as bar:
+        # Elsewhere a worker would have to import everything afresh, which costs more than it saves.
+        if count < worth_it or cores() == 1 or sys.platform != "linux":
+            for index in range(count):
+                results.append(job(index))
+                bar.update()
+            return results
+        from concurrent.futures import ProcessPoolExecutor
+        from multiprocessing import get_context
+
+        _job = job
+        pool = ProcessPoolExecutor(cores(), get_context("fork"), _ignore_interrupts)
+        try:
+            for result in pool.map(_run, range(count), chunksize=1 + count // 40):
+                results.append(result)
+                bar.update()
+        finally:
+            pool.shutdown(cancel_futures=True)
+    return results
