@@ -80,8 +80,12 @@ class Problem:
         table, index = self._table(rows)
         found = batch.predict(self.model, table, posteriors=False)
         _warn_skipped(found.skipped)
-        names = pandas.array(self._typed(batch.outcomes(self.model)))
-        return pandas.Series(names.take(np.maximum(found.decisions, -1), allow_fill=True), index, name="decision")
+        names = pandas.Index(self._typed(batch.outcomes(self.model))).array
+        if found.decisions.min(initial=0) >= 0:
+            return pandas.Series(names.take(found.decisions), index, name="decision", copy=False)
+        # Only a nullable type has room for a missing decision without turning 0 and 1 into floats.
+        decisions = pandas.array(list(names)).take(np.maximum(found.decisions, -1), allow_fill=True)
+        return pandas.Series(decisions, index, name="decision")
 
     def predict_proba(self, rows: Any, exact: bool = False) -> Any:
         """A DataFrame of posteriors with a column for each class: floats, or sympy numbers if `exact`."""
@@ -134,16 +138,17 @@ class _Frame:
         frame = as_frame(data)
         # A small table is printed in reports, so it must not change with the caller's.
         self.frame = frame.copy(deep=len(frame) <= KEPT_ROWS)
+        self._classes: dict[str, Any] | None = None
 
     def __call__(self, settings: Settings) -> list[Table]:
         return [from_frame(self.frame, settings)]
 
     def typed(self, target: str, labels: Sequence[str]) -> list[Any]:
-        column = next(series for name, series in self.frame.items() if label(name) == target)
-        if column.dtype.kind not in "biuf" and column.dtype != "category":
-            return list(labels)
-        values = {label(value): value for value in column.dropna().unique().tolist()}
-        return [values.get(name, name) for name in labels]
+        if self._classes is None:
+            column = self.frame.iloc[:, [*map(label, self.frame.columns)].index(target)]
+            has_own_type = column.dtype.kind in "biuf" or column.dtype == "category"
+            self._classes = {label(x): x for x in column.dropna().unique().tolist()} if has_own_type else {}
+        return [self._classes.get(name, name) for name in labels]
 
 
 def load(source: str | PathLike[str], **settings: Any) -> Problem:

@@ -13,13 +13,13 @@ import numpy as np
 from sympy import Rational
 
 from . import formulas
-from .conventions import Conventions
-from .errors import InputError, flag, listed, quote
+from .errors import InputError, listed, quote
 from .exact.sums import Floats
 from .exact.values import Value, is_zero, largest, log_float, to_float
 from .feature import EPSILON, Distinct, Feature, Logs
 from .literals import find
 from .model import Model
+from .normal_logs import joined
 from .reading.columns import Rows
 from .reading.table import Table
 from .threads import spread
@@ -44,15 +44,6 @@ def outcomes(model: Model) -> list[str]:
     return list(model.loss or model.classes)
 
 
-def single_conventions(model: Model) -> Conventions:
-    settings = model.settings
-    if model.training and settings.target is None:
-        raise InputError(f"Name the class column, as in {flag('target', model.target)}.")
-    if len(settings.alpha) > 1 or settings.alpha == ("symbolic",):
-        raise InputError(f"A table of rows is worked with one number for alpha. Choose it, as in {flag('alpha', 1)}.")
-    return Conventions.each(replace(settings, unseen=settings.unseen or "skip"))[0]
-
-
 def aligned(model: Model, table: Table) -> tuple[Table, list[Feature]]:
     """The columns that are features, under the model's names, and those features."""
     owners = model.owners()
@@ -74,16 +65,17 @@ def absent_features(model: Model, table: Table) -> list[str]:
 
 
 def predict(model: Model, rows: Table, posteriors: bool) -> Predictions:
-    conventions = single_conventions(model)
+    conventions = model.table_conventions
     table, features = aligned(model, rows)
 
     def logs_of(feature: Feature) -> Logs:
         with np.errstate(all="ignore"):
             return feature.logs(table, model.classes, conventions)
 
-    logs = spread(logs_of, features, len(table))
+    # Reading a column of text is worth a thread. Numbers need no reading.
+    logs = spread(logs_of, features, len(table) * (not all(column.is_numeric for column in table.columns.values())))
     priors = np.array([[log_float(model.prior(cls, conventions).value)] for cls in model.classes])
-    decisions, floats, doubtful = screen(model, lambda _: priors, logs, len(table), posteriors)
+    decisions, floats, doubtful = screen(model, lambda _: priors, joined(logs), len(table), posteriors)
     if len(doubtful):
         codes, scores = exact_scores(model, table.take(doubtful))
         decisions[doubtful] = np.array([exact_decision(model, row) for row in scores])[codes]
@@ -126,7 +118,7 @@ def screen(
             sure[rows] = certain & (near.sum(axis=0, dtype=np.int32) == 1)
             decisions[rows] = np.einsum("a,ar->r", np.arange(len(merits), dtype=np.int32), near)
 
-    step = max(256, _BLOCK_CELLS // classes)
+    step = max(4096, _BLOCK_CELLS // classes)
     spread(work, (slice(start, start + step) for start in range(0, size, step)), size)
     return decisions, floats, np.flatnonzero(~sure)
 
@@ -153,7 +145,7 @@ def _in_proportion(values: list[Value]) -> list[Any]:
 
 def exact_scores(model: Model, rows: Table) -> tuple[Rows, list[list[Any]]]:
     """Each row's position among the distinct rows, and for those, numbers in the ratio of the scores."""
-    conventions = single_conventions(model)
+    conventions = model.table_conventions
     table, features = aligned(model, rows)
     distinct: list[Distinct] = [feature.distinct(table, conventions.settings) for feature in features]
     firsts, positions = distinct_rows([own.codes for own in distinct], len(table))

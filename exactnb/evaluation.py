@@ -119,7 +119,6 @@ class Evaluation:
 
 
 def _check(model: Model) -> None:
-    batch.single_conventions(model)
     if strangers := [action for action in model.loss if action not in model.classes]:
         raise InputError(f"A decision is compared with the true class, and the action {quote(strangers[0])} is none.")
 
@@ -219,7 +218,7 @@ def _without(model: Model, table: Table, kept: np.ndarray) -> Model:
 
 def _screen_left_out(model: Model, table: Table, examples: Examples) -> tuple[Rows, list[tuple[Rows, Rows]]]:
     """Decide most rows by taking each out of the sums. The rest need a refit: one for all rows that are alike."""
-    conventions, sizes = batch.single_conventions(model), np.bincount(examples.codes).astype(float)
+    conventions, sizes = model.table_conventions, np.bincount(examples.codes).astype(float)
     own, features = batch.aligned(model, table)
     doubtful: Rows = np.arange(len(table))
     decisions: Rows = np.zeros(len(table), np.intp)

@@ -73,7 +73,8 @@ class Distinct(NamedTuple):
     skipped: int
 
 
-class Logs(NamedTuple):
+@dataclass(frozen=True)
+class Logs:
     """Float log-likelihoods of many rows. A value v is within relative_error × (|v| + offset) of the truth."""
 
     of_rows: Callable[[slice], Floats]
@@ -100,9 +101,10 @@ class Feature(ABC):
         """The statistics of two chunks of a file together."""
         raise NotImplementedError
 
-    def among(self, features: Sequence["Feature"]) -> Self:
-        """This feature once all are learnt, for a kind whose estimates depend on its fellows."""
-        return self
+    @classmethod
+    def together(cls, features: Sequence[Self]) -> Sequence[Self]:
+        """All the features of this kind once they are learnt, for a kind whose estimates depend on its fellows."""
+        return features
 
     @property
     def column_names(self) -> tuple[str, ...]:

@@ -1,8 +1,9 @@
 """A model is classes, priors and features, from rows, from stated numbers, or from both."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +53,16 @@ class Model:
     @property
     def doubts(self) -> Mapping[str, InputError]:
         return self.training.doubts if self.training else {}
+
+    @cached_property
+    def table_conventions(self) -> Conventions:
+        """Those for whole tables, where an unseen value is skipped unless the settings say otherwise."""
+        settings = self.settings
+        if self.training and settings.target is None:
+            raise InputError(f"Name the class column, as in {flag('target', self.target)}.")
+        if len(settings.alpha) > 1 or settings.alpha == ("symbolic",):
+            raise InputError(f"A table of rows is worked with one number for alpha. Choose it: {flag('alpha', 1)}.")
+        return Conventions.each(replace(settings, unseen=settings.unseen or "skip"))[0]
 
     def prior(self, cls: str, conventions: Conventions) -> Step:
         if self.priors is not None:
@@ -176,7 +187,7 @@ def build_model(settings: Settings, chunks: Iterable[Table] | None, roles: Roles
         # Every column of measurements has a say in var_smoothing, whether or not a query names it.
         if settings.var_smoothing and isinstance(doubt, StrayWord):
             raise doubt
-    fellows = list(features.values())
-    features = {name: feature.among(fellows) for name, feature in features.items()}
+    for kind in {type(feature) for feature in features.values()}:
+        features |= {f.name: f for f in kind.together([f for f in features.values() if type(f) is kind])}
     loss = {action: given.by_class(row, classes, f"loss.{action}", True) for action, row in settings.loss.items()}
     return Model(settings, classes, sizes, priors, features, loss, training)

@@ -5,26 +5,23 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
-
-import numpy as np
+from typing import Any
+from weakref import WeakKeyDictionary
 
 from . import formulas, limits
 from .conventions import Conventions
 from .errors import InputError, flag, quote
 from .exact.closed import PI
 from .exact.rationals import rational
-from .exact.sums import Floats, typed
-from .exact.values import Value, sqrt, to_float
-from .feature import EPSILON, Distinct, Feature, Logs
+from .exact.values import Value, sqrt
+from .feature import Distinct, Feature, Logs
 from .literals import label, number
+from .normal_logs import Curves
 from .reading.columns import Coded
 from .reading.notation import NOT_AVAILABLE, to_plain
 from .reading.table import Table
 from .settings import Settings
 from .steps import Key, Step, leaf
-
-# Past this ratio of mean to deviation, the rounding of x itself would blur a float posterior.
-_ILL_CONDITIONED = 1e4
 
 
 class Measurement(Fraction):
@@ -48,13 +45,15 @@ class Normal(Feature):
         return None
 
     @cached_property
-    def _estimates(self) -> dict[tuple[str, Conventions], tuple[Step, Step]]:
-        return {}
+    def _worked(self) -> WeakKeyDictionary[Conventions, dict[Any, Any]]:
+        """What has been worked out under each set of conventions that is still in use."""
+        return WeakKeyDictionary()
 
     def parameters(self, cls: str, conventions: Conventions) -> list[Step]:
-        if (cls, conventions) not in self._estimates:
-            self._estimates[cls, conventions] = self.estimate(cls, conventions)
-        return list(self._estimates[cls, conventions])
+        worked = self._worked.setdefault(conventions, {})
+        if cls not in worked:
+            worked[cls] = self.estimate(cls, conventions)
+        return list(worked[cls])
 
     def observe(self, text: str, settings: Settings) -> Measurement | None:
         if text.casefold() in NOT_AVAILABLE:
@@ -97,41 +96,12 @@ class Normal(Feature):
         return Distinct(codes, [*(self.observe(x, _PLAIN) if x else None for x in labels), None], 0)
 
     def logs(self, table: Table, classes: Sequence[str], conventions: Conventions) -> Logs:
-        # Standardizing scales every class's density alike, so the column's own unit gives the same posterior.
-        curves = [self.curve(cls, conventions) for cls in classes]
-        means, variances = np.array([[to_float(value) for value in curve] for curve in curves]).T[:, :, None]
-        if not 1e-100 < variances.min() <= variances.max() < 1e100:
-            return super().logs(table, classes, conventions)
-        numbers = table.columns[self.name].numbers
-        x = numbers.floats
-        if np.abs(means).min() > _ILL_CONDITIONED * math.sqrt(variances.min()):
-            centre = typed(means[0, 0])
-            values, codes = np.unique(x, return_inverse=True)
-            x = np.array([v if math.isnan(v) else float(typed(v) - centre) for v in values.tolist()])[codes]
-            for row, exact in numbers.exact.items():
-                x[row] = float(exact - centre)
-            means = np.array([[to_float(mean - rational(centre))] for mean, _ in curves])
-        return normal_logs(x, means, variances)
+        worked = self._worked.setdefault(conventions, {})
+        if Curves not in worked:
+            # Standardizing scales every class's density alike, so the column's own unit gives the same posterior.
+            worked[Curves] = Curves.of([self.curve(cls, conventions) for cls in classes])
+        curves = worked[Curves]
+        return curves.logs(table.columns[self.name].numbers) if curves else super().logs(table, classes, conventions)
 
 
 _PLAIN = Settings()
-
-
-def normal_logs(x: Floats, means: Floats, variances: Floats, lost_bits: int = 0) -> Logs:
-    """Log densities. The parameters have a line for each class, and one column or one for each row.
-
-    Rounding x and μ moves the exponent by at most ε(1 + |μ|/σ)(1 + z²), which is the relative error here.
-    """
-    constants = -np.log(formulas.normalizer(variances, math.pi)) / 2
-
-    def of_rows(rows: slice) -> Floats:
-        columns = rows if means.shape[1] > 1 else slice(None)
-        logs = formulas.exponent(x[rows], means[:, columns], variances[:, columns])
-        logs += constants[:, columns]
-        if np.isnan(x[rows].sum()):
-            logs[:, np.isnan(x[rows])] = 0
-        return logs
-
-    condition = 1 + float(np.fmax.reduce(np.abs(means) / np.sqrt(variances), axis=None, initial=0))
-    offset = 2 * float(np.fmax.reduce(np.abs(constants), axis=None, initial=0)) + 1
-    return Logs(of_rows, 2.0 ** (3 + lost_bits) * EPSILON * condition, offset)

@@ -207,7 +207,7 @@ class Scores(Report):
     def explain(self, row: int) -> Solution:
         """A test row, by its number from 1, worked in full by the model that decided it."""
         model, query = self.result.case(row)
-        model = replace(model, settings=replace(model.settings, unseen=model.settings.unseen or "skip"))
+        model = replace(model, settings=model.table_conventions.settings)
         return Solution(model, derive_all(model, [query]))
 
     def document(self, writer: Writer, with_pictures: bool) -> Document:

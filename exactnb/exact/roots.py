@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from decimal import Decimal
-from itertools import pairwise
 from typing import Any
 
 import sympy
@@ -56,18 +55,27 @@ class Root:
         return sympy.CRootOf(self.polynomial, self._index())
 
 
+def _coprime(polynomials: Iterable[Polynomial]) -> list[Poly]:
+    """Square-free polynomials that have the same positive roots, none of them twice."""
+    basis: list[Poly] = []
+    # With no change of sign among its coefficients, a polynomial has no positive root.
+    for polynomial in (p for p in polynomials if min(p.coeffs()) < 0):
+        rest = Poly(polynomial.to_dense(), SYMBOL).sqf_part()
+        for earlier in basis:
+            rest = rest.quo(rest.gcd(earlier))
+        basis.append(rest)
+    return basis
+
+
 def positive_roots(polynomials: Iterable[Polynomial]) -> tuple[list[Root], list[Rational]]:
     """The distinct roots above 0 in ascending order, and one point in each gap that they leave."""
-    # With no change of sign among its coefficients, a polynomial has no positive root.
-    changing = [Poly(p.to_dense(), SYMBOL).sqf_part() for p in polynomials if min(p.coeffs()) < 0]
-    if not changing:
-        return [], [ONE]
-    roots = []
-    for (low, high), owners in sympy.intervals(changing, inf=0, strict=True, fast=True):
-        if high > 0:
-            roots.append(Root(min((changing[i] for i in owners), key=Poly.degree), low, high))
-    for root in roots:
-        while root.low == 0:
-            root.narrow(root.high / 2)
-    gaps = [(a.high + b.low) / 2 for a, b in pairwise([Root(changing[0], ZERO, ZERO), *roots])]
-    return roots, [*gaps, roots[-1].high + 1 if roots else ONE]
+    # sympy would isolate the roots of several polynomials at once, but it factors them first, which is slow.
+    found = [(p, span) for p in _coprime(polynomials) for span in p.intervals(inf=0, sqf=True, fast=True)]
+    roots = [Root(polynomial, low, high) for polynomial, (low, high) in found if high > 0]
+    while True:
+        roots.sort(key=lambda root: root.low)
+        ends = [ZERO, *(root.high for root in roots)]
+        if all(end < root.low for end, root in zip(ends, roots, strict=False)):
+            return roots, [*((end + root.low) / 2 for end, root in zip(ends, roots, strict=False)), ends[-1] + 1]
+        for root in roots:
+            root.narrow((root.high - root.low) / 4)

@@ -108,10 +108,22 @@ class Categorical(Feature):
     def free_parameters(self, cls: str, conventions: Conventions) -> int:
         return self.k - 1
 
+    def _counts_of(self, observations: Sequence[str | None], classes: Sequence[str]) -> tuple[Floats, Floats]:
+        """A line of counts for each class, and the class sizes."""
+        lines = [self.counts.get(cls, {}) for cls in classes]
+        counts = np.array([[line.get(x or "", 0) for x in observations] for line in lines], float)
+        return counts, np.array([[self.sizes.get(cls, 0)] for cls in classes], float)
+
+    def logs(self, table: Table, classes: Sequence[str], conventions: Conventions) -> Logs:
+        codes, observations, skipped = self.distinct(table, conventions.settings)
+        counts, sizes = self._counts_of(observations, classes)
+        logs = np.log(conventions.estimates(counts, sizes, self.k))
+        logs[:, [x is None for x in observations]] = 0
+        return Logs(lambda rows: logs.take(codes[rows], axis=1, mode="wrap"), 8 * EPSILON, 2, skipped)
+
     def left_out_logs(self, table: Table, examples: Examples, conventions: Conventions) -> Logs:
         codes, observations, _ = self.distinct(table, conventions.settings)
-        counts = np.array([[self.counts[c].get(x, 0) for x in observations] for c in examples.classes], float)
-        sizes = np.array([[self.sizes[c]] for c in examples.classes], float)
+        counts, sizes = self._counts_of(observations, examples.classes)
         present = np.array([x is not None for x in observations])
         # Without its one row a value is unseen and K falls, which is left to a refit.
         lone = (counts.sum(axis=0) == 1) & (self.declared_k != len(self.values))

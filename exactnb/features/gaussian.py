@@ -1,10 +1,10 @@
 """Measurements: within each class a normal density, from an exact mean and variance."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -13,10 +13,11 @@ from .. import formulas
 from ..conventions import Conventions
 from ..errors import InputError, flag, quote
 from ..exact.sums import Floats, sum_and_squares
-from ..exact.values import is_zero, to_float
-from ..feature import Examples, Feature, Logs
-from ..normal import Normal, normal_logs
-from ..reading.columns import Column, Numbers, Rows
+from ..exact.values import Value, is_zero, to_float
+from ..feature import Examples, Logs
+from ..normal import Normal
+from ..normal_logs import Curves
+from ..reading.columns import Column, Rows
 from ..reading.table import Table
 from ..settings import Settings
 from ..steps import Key, Step, leaf, on_arrays
@@ -32,9 +33,12 @@ class Moments(NamedTuple):
     values: tuple[Fraction, ...] | None = ()
 
     @classmethod
-    def of(cls, numbers: Numbers, rows: Rows, weights: Rows | None) -> "Moments":
+    def of(cls, column: Column, rows: Rows, weights: Rows | None) -> "Moments":
+        numbers = column.numbers
         floats = numbers.floats.take(rows)
-        if np.isnan(floats.sum()):
+        if not np.isfinite(floats).all():
+            if np.isinf(floats).any():
+                raise InputError(f"{column.place(rows[np.isinf(floats)][0])}: infinity is not a number. Use NaN.")
             present = ~np.isnan(floats)
             rows, floats = rows[present], floats[present]
         if weights is None and not numbers.exact and len(rows) > _LISTED:
@@ -70,22 +74,25 @@ class Gaussian(Normal):
 
     name: str
     moments: Mapping[str, Moments]
-    fellows: tuple["Gaussian", ...] = field(default=(), repr=False)
+    fellows: Sequence["Gaussian"] = field(default=(), repr=False)
     """All the Gaussian features, whose largest variance `var_smoothing` scales."""
+    largest_variance: Callable[[], Value] = field(default=int, repr=False)
 
     @classmethod
     def learn(cls, columns: Sequence[Column], examples: Examples, settings: Settings) -> Self:
         (column,) = columns
         classes = examples.rows_by_class.items()
-        return cls(column.name, {c: Moments.of(column.numbers, rows, examples.weights) for c, rows in classes})
+        return cls(column.name, {c: Moments.of(column, rows, examples.weights) for c, rows in classes})
 
     def __add__(self, other: Self) -> Self:
         classes = {**self.moments, **other.moments}
         moments = {c: self.moments.get(c, Moments()).plus(other.moments.get(c, Moments())) for c in classes}
         return replace(self, moments=moments)
 
-    def among(self, features: Sequence[Feature]) -> Self:
-        return replace(self, fellows=tuple(feature for feature in features if isinstance(feature, Gaussian)))
+    @classmethod
+    def together(cls, features: Sequence[Self]) -> Sequence[Self]:
+        largest = cache(lambda: max(feature.column[1].value or 0 for feature in features))
+        return [replace(feature, fellows=features, largest_variance=largest) for feature in features]
 
     @cached_property
     def column(self) -> tuple[Step, Step]:
@@ -127,7 +134,7 @@ class Gaussian(Normal):
             mean = Step(key.called("mean"), formulas.z_score, mean, *self.column)
             variance = Step(key, formulas.z_variance, variance.renamed(key.called("raw_variance")), self.column[1])
         if settings.var_smoothing:
-            largest = max(fellow.column[1].value or 0 for fellow in self.fellows)
+            largest = self.largest_variance()
             variance = Step(
                 key,
                 formulas.smoothed_variance,
@@ -157,7 +164,7 @@ class Gaussian(Normal):
             # In the column's own unit, the largest variance of z-scores is this column's variance.
             spreads = [f._left_out_variances(table) for f in ([self] if settings.standardize else self.fellows)]
             variances = formulas.smoothed_variance(variances, float(settings.var_smoothing), np.max(spreads, 0))
-        return normal_logs(x, means, variances, lost_bits=4)
+        return Curves(means, variances, lost_bits=4).logs(table.columns[self.name].numbers)
 
     def _left_out_variances(self, table: Table) -> Floats:
         mean, variance = self.column

@@ -92,6 +92,11 @@ class Column:
     def __len__(self) -> int:
         return len(self.origin.numbers)
 
+    @property
+    def is_numeric(self) -> bool:
+        """Whether the cells came as numbers, not as text."""
+        return isinstance(self.cells, np.ndarray)
+
     def place(self, row: int) -> str:
         return f"{self.origin.place(row)}, column {quote(self.name)}"
 
@@ -102,7 +107,7 @@ class Column:
         origin = origin or self.origin.take(rows)
         if isinstance(self.cells, Coded):
             return Column(self.name, Coded.of(Coded(self.cells.codes[rows], self.cells.labels).texts()), origin)
-        direct = isinstance(self.cells, np.ndarray) or isinstance(rows, slice)
+        direct = self.is_numeric or isinstance(rows, slice)
         return Column(self.name, self.cells[rows] if direct else self.cells.take(rows), origin)
 
     def relabelled(self, names: Callable[[list[str]], Sequence[str | None]]) -> "Column":
@@ -112,7 +117,7 @@ class Column:
     def as_typed(self) -> Coded:
         if isinstance(self.cells, Coded):
             return self.cells
-        if isinstance(self.cells, np.ndarray):
+        if self.is_numeric:
             import pandas
 
             codes, values = pandas.factorize(self.cells)
@@ -143,9 +148,8 @@ class Column:
 
     @cached_property
     def numbers(self) -> Numbers:
-        if isinstance(self.cells, np.ndarray):
-            floats = self.cells.astype(np.float64, copy=False)
-            found = None if np.isinf(floats).any() else Numbers(floats, {})
+        if self.is_numeric:
+            found: Numbers | None = Numbers(self.cells.astype(np.float64, copy=False), {})
         else:
             found = None if isinstance(self.cells, Coded) else self._cast()
         if found is None:

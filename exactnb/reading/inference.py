@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..errors import InputError, flag, quote
-from ..literals import is_number, parse_number
+from ..literals import is_number, label, parse_number
 from .columns import MISSING, Column
 from .notation import NOT_AVAILABLE, looks_numeric
 
@@ -23,6 +23,8 @@ class StrayWord(InputError):
 
 
 def is_empty(column: Column) -> bool:
+    if column.is_numeric:
+        return bool(np.isnan(column.numbers.floats[:1]).all() and np.isnan(column.numbers.floats).all())
     return not any(some.coded.labels for some in (_top(column, 20), column))
 
 
@@ -32,18 +34,19 @@ def _top(column: Column, rows: int) -> Column:
 
 def counts_rows(column: Column) -> bool:
     """Whether the column just numbers the rows 1, 2, 3 or 0, 1, 2."""
-    start = _top(column, 20)
-    labels = start.coded.labels
-    if len(labels) < max(3, len(start)) or labels[:3] not in (["0", "1", "2"], ["1", "2", "3"]):
+    top = column.cells[:3].tolist() if column.is_numeric else _top(column, 3).coded.labels
+    if [label(cell) for cell in top] not in (["0", "1", "2"], ["1", "2", "3"]):
         return False
     try:
-        return bool((column.numbers.floats == np.arange(len(column)) + int(labels[0])).all())
+        return bool((column.numbers.floats == np.arange(len(column)) + int(top[0])).all())
     except InputError:
         return False
 
 
 def infer(column: Column, weighted: bool) -> str:
     """ "categorical", "gaussian" or CODES. With a count column, a row stands for many, so none is unique."""
+    if column.is_numeric and not is_empty(column):
+        return _kind_of_numbers(column, weighted)
     sample = _top(column, _SAMPLE_ROWS)
     if not sample.coded.labels:
         sample = column
@@ -71,11 +74,13 @@ def _kind_of_numbers(column: Column, weighted: bool) -> str:
         floats, exact = column.numbers
     except InputError as error:
         raise StrayWord(str(error)) from None
-    for some in (floats[:_SAMPLE_ROWS], floats):
-        if (np.abs(some - np.rint(some)) > 0).any() or any(x.denominator > 1 for x in exact.values()):
+    for some in (floats[:50], floats):
+        if (np.floor(some) < some).any() or any(x.denominator > 1 for x in exact.values()):
             return "gaussian"
     present = floats[~np.isnan(floats)]
     low, high = present.min(), present.max()
+    if np.isinf([low, high]).any():
+        return "gaussian"
     narrow = high - low < len(present)
     distinct = np.count_nonzero(np.bincount((present - low).astype(np.intp))) if narrow else len(np.unique(present))
     rows, span = len(present), high - low + 1

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from .document import Counted, Strong, Text, Variable
 from .mathprint import print_math
-from .mathtree import Node
+from .mathtree import Node, symbol
 
 # Controls could drive a terminal or break XML, and the direction marks could reorder a line.
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -82,6 +82,10 @@ def typst_string(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
 
 
+def _in_typst(text: str) -> str:
+    return f"#{typst_string(breakable(text))};"
+
+
 def _in_lms(text: str) -> str:
     """Moodle reads { as the start of a gap, and MathJax pairs $ and \\ unless each is in a span of its own."""
     return re.sub(r"[$\\]", r"<span>\g<0></span>", html.escape(text)).replace("{", "&#123;")
@@ -94,8 +98,9 @@ class Inline:
     escape: Callable[[str], str]
     dialect: str
     math: str = "{}"
-    variable: str = "{}"
-    index: str = "{}"
+    variable: str | None = None
+    """None where a letter is best set as math."""
+    below: str = "{}"
     strong: str = "{}"
     counted: str = "{}"
 
@@ -118,36 +123,22 @@ class Inline:
             # Only a fraction needs display style, and the source reads better without it.
             return (self.math if part.is_tall else self.math.replace("\\displaystyle ", "")).format(self.formula(part))
         if isinstance(part, Variable):
-            letter = print_math(Node("symbol", text=part.letter), self.dialect) if "$" in self.variable else part.letter
-            return self.variable.format(letter) + (self.index.format(part.below) if part.below else "")
+            if self.variable is None:
+                return self._piece(symbol(f"{part.letter}_{part.below}"))
+            return self.variable.format(part.letter) + (self.below.format(part.below) if part.below else "")
         return (self.strong if isinstance(part, Strong) else self.counted).format(self(part.text))
 
     def formula(self, node: Node) -> str:
         return print_math(node, self.dialect)
 
 
-_HTML = {"variable": "<i>{}</i>", "index": "<sub>{}</sub>", "strong": "<strong>{}</strong>"}
+_HTML = {"variable": "<i>{}</i>", "below": "<sub>{}</sub>", "strong": "<strong>{}</strong>"}
+_DISPLAY = r"$\displaystyle {}$"
 INLINE = {
-    "text": Inline(str, "text", counted="{}*"),
-    "markdown": Inline(markdown, "latex", r"$\displaystyle {}$", "*{}*", "<sub>{}</sub>", "<b>{}</b>", "<b>{}</b>"),
-    "latex": Inline(
-        latex,
-        "latex",
-        r"$\displaystyle {}$",
-        "${}$",
-        r"\textsubscript{{\textit{{{}}}}}",
-        r"\textbf{{{}}}",
-        r"\textbf{{{}}}",
-    ),
+    "text": Inline(str, "text", variable="{}", counted="{}*"),
+    "markdown": Inline(markdown, "latex", _DISPLAY, "*{}*", "<sub>{}</sub>", "<b>{}</b>", "<b>{}</b>"),
+    "latex": Inline(latex, "latex", _DISPLAY, strong=r"\textbf{{{}}}", counted=r"\textbf{{{}}}"),
     "html": Inline(html.escape, "mathml", '<math displaystyle="true">{}</math>', counted="<mark>{}</mark>", **_HTML),
     "lms": Inline(_in_lms, "latex", r"\({}\)", counted="<strong>{}</strong>", **_HTML),
-    "typst": Inline(
-        lambda text: f"#{typst_string(breakable(text))};",
-        "typst",
-        "${}$",
-        '#emph("{}");',
-        '#sub(emph("{}"));',
-        "#strong[{}];",
-        "#counted[{}];",
-    ),
+    "typst": Inline(_in_typst, "typst", "${}$", strong="#strong[{}];", counted="#counted[{}];"),
 }

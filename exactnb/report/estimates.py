@@ -120,21 +120,28 @@ def conditionals(derivation: Derivation, writer: Writer) -> list[Block]:
         steps = [step for row in cells for step in row]
         about = say.run_on(_about(features, steps, writer), *notes)
         blocks.append(Paragraph(about, introduces=True) if blocks else writer.lead("conditionals", about))
-        shown = [step for step in walk(steps) if f"step.{step.key.name}" in say and (step.formula or step in steps)]
-        if (len(steps) > _MOST_EQUATIONS and not writer.full) or (len(shown) > 3 * _MOST_EQUATIONS and not writer.full):
-            rows = {
-                (str(key.value),) if is_text else say("data.cell", **key._asdict()): row
-                for row in cells
-                for key in [row[0].key]
-            }
-            blocks += writer.equations(step for step in shown if step.key.name == "z")
-            blocks += _table(say("column.word_corner" if is_text else "column.corner"), rows, writer, worked=True)
-        elif shown:
-            blocks += _equations(shown, steps, derivation, writer)
+        blocks += _working(cells, is_text, derivation, writer)
     if derivation.query.skipped:
         cells_left_out = (say("data.cell", feature=f, value=v) for f, v in derivation.query.skipped.items())
         blocks.append(Paragraph(say("solution.skipped", cells=say.list(cells_left_out))))
     return blocks
+
+
+def _working(cells: list[list[Step]], is_text: bool, derivation: Derivation, writer: Writer) -> Iterator[Block]:
+    """`cells` holds a row of steps for each value or word, one step for each class."""
+    say, last = writer.say, [step for row in cells for step in row]
+    named = {s.key: s for s in walk(last) if f"step.{s.key.name}" in say and (s.formula or s in last)}
+    if writer.full or (len(last) <= _MOST_EQUATIONS and len(named) <= 3 * _MOST_EQUATIONS):
+        yield from _equations(list(named.values()), last, derivation, writer)
+        return
+    # What belongs to no class, such as a z-score, has no place in the table.
+    shared = [step for key, step in named.items() if key.cls is None and key.name not in ("sum", "deviations")]
+    for name in dict.fromkeys(step.key.name for step in shared):
+        yield from writer.equations((step for step in shared if step.key.name == name), worked=name == "z")
+    keys = (row[0].key for row in cells)
+    names = [(str(key.value),) if is_text else say("data.cell", **key._asdict()) for key in keys]
+    corner = say("column.word_corner" if is_text else "column.corner")
+    yield from _table(corner, dict(zip(names, cells, strict=True)), writer, worked=True)
 
 
 def _equations(shown: list[Step], last: list[Step], derivation: Derivation, writer: Writer) -> Iterator[Block]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..batch import TIE, UNDEFINED, single_conventions
+from ..batch import TIE, UNDEFINED
 from ..derivation import Derivation
 from ..evaluation import Evaluation
 from . import estimates
@@ -18,7 +18,7 @@ def evaluation_report(
     result: Evaluation, explained: Sequence[tuple[int, Derivation]], writer: Writer, with_pictures: bool
 ) -> list[Block]:
     say, model = writer.say, result.model
-    tested, conventions = int((result.folds >= 0).sum()), single_conventions(model)
+    tested, conventions = int((result.folds >= 0).sum()), model.table_conventions
     method = say(
         f"evaluation.{result.method}",
         tested=result.total,

@@ -96,7 +96,10 @@ def symbol(name: str) -> Node:
     letter, _, index = base.partition("_")
     node = Node("symbol", text=letter)
     if index:
-        node = Node("subscript", (node, Node("name" if len(index) > 1 else "symbol", text=index)))
+        node = Node(
+            "subscript",
+            (node, Node("number" if index.isdigit() else "name" if len(index) > 1 else "symbol", text=index)),
+        )
     return node ** int(exponent) if exponent else node
 
 

@@ -51,7 +51,7 @@ def belief(parts: Sequence[Derivation], names: Sequence[str], say: Wording) -> F
     if len(parts) > SERIES or any(not part.defined or part.conventions.symbolic for part in parts):
         return None
     classes, logs = first.model.classes, factor_logs(first)
-    if not logs or len(classes) < 2:
+    if len(logs) < 2 or len(classes) < 2:
         return None
     shown = most_telling(logs, _MOST_ROWS if len(logs) > _MOST_ROWS + 1 else len(logs))
     beliefs = [_beliefs(part, shown) for part in parts]

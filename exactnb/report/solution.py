@@ -7,7 +7,9 @@ from ..conventions import Conventions
 from ..derivation import Derivation, part_name
 from ..documents import Documents
 from ..exact.closed import Closed
+from ..exact.rationals import ONE
 from ..exact.roots import Root
+from ..exact.values import is_symbolic
 from ..model import Model
 from ..steps import Key, leaf
 from . import estimates, pictures
@@ -82,13 +84,12 @@ def steps_to_decision(part: Derivation, writer: Writer, with_pictures: bool, alo
         blocks += _limits(part, writer) if part.conventions.symbolic else []
         if part.risks:
             blocks += [writer.lead("risks", say("solution.risks")), *writer.equations(part.risks.values())]
-    blocks.append(Paragraph(decision(part, writer), say("heading.decision")))
-    if part.defined and part.conventions.symbolic and part.regimes.flips:
-        blocks += _flips(part, writer)
-    if with_pictures:
-        blocks += filter(None, [pictures.against_alpha(part, say) if part.conventions.symbolic else None])
-        blocks += filter(None, [pictures.belief([part], [""], say) if alone else None])
-    return blocks
+    closing = [*_flips(part, writer)] if part.defined and part.conventions.symbolic and part.regimes.flips else []
+    if with_pictures and part.conventions.symbolic:
+        closing += filter(None, [pictures.against_alpha(part, say)])
+    elif with_pictures and alone:
+        closing += filter(None, [pictures.belief([part], [""], say)])
+    return [*blocks, Paragraph(decision(part, writer), say("heading.decision"), introduces=bool(closing)), *closing]
 
 
 def _scores(part: Derivation, writer: Writer) -> Iterator[Block]:
@@ -129,10 +130,11 @@ def decision(part: Derivation, writer: Writer) -> Text:
 
 def _limits(part: Derivation, writer: Writer) -> Iterator[Block]:
     say, rows = writer.say, []
-    for step, ends in zip(part.posteriors.values(), part.limits.values(), strict=True):
-        rows.append([say.step(step.key), *(writer.working.cell(leaf(step.key, end), False) for end in ends)])
+    for step, (zero, infinity) in zip(part.posteriors.values(), part.limits.values(), strict=True):
+        values = (zero, step.value.at(ONE) if is_symbolic(step.value) else step.value, infinity)
+        rows.append([say.step(step.key), *(writer.working.cell(leaf(step.key, x), False) for x in values)])
     yield writer.lead("limits", say("solution.limits"))
-    yield from Table([(), say("column.at_zero"), say("column.at_infinity")], rows, "lcc").bands()
+    yield from Table([(), *(say(f"column.at_{name}") for name in ("zero", "one", "infinity"))], rows, "lccc").bands()
 
 
 def _surd(value: Closed) -> Node:

@@ -87,7 +87,9 @@ def _data_table(model: Model, writer: Writer, query: Observed | None) -> Table:
                     cells[number - 1] = (Counted(cells[number - 1]),)
         columns.append(cells)
     numbers: list[Text] = [(str(number),) for number in range(1, len(rows) + 1)]
-    numeric = ["r" if name == roles.count or isinstance(model.features.get(name), Gaussian) else "l" for name in names]
+    numeric = [
+        "r" if name == roles.count or roles.kinds.get(name) in ("gaussian", "word_counts") else "l" for name in names
+    ]
     header = [writer.say("data.row"), *((name,) for name in names)]
     return Table(header, list(zip(numbers, *columns, strict=True)), "r" + "".join(numeric))
 

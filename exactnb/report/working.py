@@ -12,7 +12,7 @@ from ..exact.rationals import context, terminating
 from ..exact.values import Value, is_symbolic, is_zero, ln, rounded, truncated
 from ..steps import Formula, Step
 from .document import Equation, Text
-from .mathprint import width
+from .mathprint import print_math, width
 from .mathtree import Node, lift, number, operator, row, symbol
 from .wording import Wording
 
@@ -33,7 +33,8 @@ Link = tuple[Node, bool]
 
 def decimal_node(value: Decimal, exact: Value = None) -> Node:
     power = value.adjusted()
-    if not value or -5 < power < 12:
+    # Zeros that only stand for digits that were rounded off would look exact.
+    if not value or -5 < power < (5 if exact is None and int(value.as_tuple().exponent) > 0 else 12):
         return number(f"{value:f}", exact)
     digits = number(f"{context(len(value.as_tuple().digits)).scaleb(value, -power):f}")
     return Node("scientific", (digits, operator("×"), lift(10) ** power))
@@ -73,6 +74,11 @@ def function_node(value: Value) -> Node:
 
 def _digits(value: Rational) -> float:
     return max(value.p.bit_length(), value.q.bit_length()) * 0.30103
+
+
+def _adds_nothing(shown: Node, simplified: Node) -> bool:
+    """Whether two forms differ only in order, as 1 + α and α + 1 do."""
+    return sorted(print_math(shown, "text")) == sorted(print_math(simplified, "text"))
 
 
 def chain_of(links: list[Link]) -> Node:
@@ -161,6 +167,11 @@ class Working:
                 links = []
         if value is None:
             return links
+        if is_symbolic(value) and links and _adds_nothing(links[0][0], function_node(value)):
+            return links
+        if is_symbolic(value) and name in ("posterior", "adjustment", "risk"):
+            # One function of alpha over another is a tower that says less than the sentence above it.
+            links = []
         measured = self._is_measured(step)
         exact = self.exact(value, measured, 2 * _LONGEST_MEASURED if measured else _LONGEST_RESULT)
         if exact:
@@ -189,10 +200,15 @@ class Working:
         if step.value is None:
             return self.wording("solution.undefined_value")
         links = self.links(step, worked and not self._is_measured(step))
-        if self._is_measured(step) and links and (width(links[0][0]) > 8 or links[0][0].kind == "fraction"):
+        if links and not is_symbolic(step.value) and self._is_unwieldy(step, links[0][0]):
             links = [self.decimal(step.value, step.key.name in _PERCENTAGES)]
         parts = chain_of(links).parts
         return (row(*(parts[1:] if links[0][1] else parts)),) if links else ("…",)
+
+    def _is_unwieldy(self, step: Step, first: Node) -> bool:
+        if self._is_measured(step):
+            return width(first) > 8 or first.kind == "fraction"
+        return width(first) > _LONGEST_OPERAND
 
     def log_score(self, score: Step) -> Equation | None:
         """ln of a product as the sum of its factors' logarithms."""

@@ -30,8 +30,11 @@ class Writer:
         return Paragraph(self.say.run_on(*sentences), self.say(f"heading.{name}"), introduces=True)
 
     def equations(self, steps: Iterable[Step], worked: bool = True) -> list[Block]:
-        rows = [row for step in steps if (row := self.working.equation(step, worked=worked))]
-        return [Equations(rows, may_pair=True)] if rows else []
+        found = {step: self.working.equation(step, worked=worked) for step in steps}
+        blocks: list[Block] = [Equations(rows, may_pair=True)] if (rows := [*filter(None, found.values())]) else []
+        if too_long := [self.say.step(step.key) for step, row in found.items() if row is None]:
+            blocks.append(Paragraph(self.say("solution.too_long", steps=self.say.series(too_long))))
+        return blocks
 
     def smoothing(self, conventions: Conventions, section: str = "smoothing") -> Text:
         """A short name for a heading, or from the section "convention", a sentence."""
