@@ -70,14 +70,15 @@ class Drawer:
         self.model, self.settings = model, model.settings
         self.columns = clean_columns(model) if model.training else {}
 
-    def data(self, rng: Random) -> Settings:
+    def data(self, rng: Random, bold: bool) -> Settings:
+        """A `bold` draw strays further from the original, for when the near ones are used up."""
         settings = self.settings
         priors = settings.priors
         if isinstance(priors, Mapping):
             priors = dict(zip(priors, _probabilities_like(list(priors.values()), rng), strict=True))
         return replace(
             settings,
-            table=table_text(self._table(rng)) if self.columns else None,
+            table=table_text(self._table(rng, bold)) if self.columns else None,
             priors=priors,
             counts=self._counts(rng),
             likelihoods={name: self._likelihoods(name, rng) for name in settings.likelihoods},
@@ -126,7 +127,7 @@ class Drawer:
                     drawn.setdefault(name, {}).setdefault(value, {})[cls] = Fraction(count)
         return {name: dict(table) for name, table in drawn.items()}
 
-    def _table(self, rng: Random) -> dict[str, list[str]]:
+    def _table(self, rng: Random, bold: bool) -> dict[str, list[str]]:
         assert self.model.training is not None
         roles, columns = self.model.training.roles, self.columns
         if roles.count:
@@ -138,15 +139,20 @@ class Drawer:
         old_classes = columns[roles.target]
         sizes = Counter(old_classes)
         least = [min(size, max(3 if "gaussian" in roles.kinds.values() else 2, size // 2)) for size in sizes.values()]
-        new_sizes = _shared_out(len(old_classes), list(sizes.values()), least, rng)
+        weights = [rng.random() ** 2 if bold else size for size in sizes.values()]
+        new_sizes = _shared_out(len(old_classes), weights, least, rng)
         classes = [cls for cls, size in zip(sizes, new_sizes, strict=True) for _ in range(size)]
         rng.shuffle(classes)
         drawn = {}
         for name, cells in columns.items():
             seen = {cls: [x for x, c in zip(cells, old_classes, strict=True) if x and c == cls] for cls in sizes}
             rows = [cls if cell else None for cls, cell in zip(classes, cells, strict=True)]
-            draw = _measurements if roles.kinds.get(name) == "gaussian" else _labels
-            drawn[name] = classes if name == roles.target else draw(seen, rows, rng)
+            if name == roles.target:
+                drawn[name] = classes
+            elif roles.kinds[name] == "gaussian":
+                drawn[name] = _measurements(seen, rows, rng)
+            else:
+                drawn[name] = _labels(seen, rows, rng, bold)
         return drawn
 
     def query(self, model: Model, like: Query, rng: Random) -> Query:
@@ -174,10 +180,10 @@ class Drawer:
         return rng.choice([cell for cell in self.columns[name] if cell])
 
 
-def _labels(seen: Mapping[str, list[str]], rows: Sequence[str | None], rng: Random) -> list[str]:
+def _labels(seen: Mapping[str, list[str]], rows: Sequence[str | None], rng: Random, bold: bool) -> list[str]:
     """Cells in about each class's old proportions. Every value still occurs, so K stays as it was."""
     values = list(dict.fromkeys(value for cells in seen.values() for value in cells))
-    pools = {cls: cells + values for cls, cells in seen.items()}
+    pools = {cls: (rng.choices(values, k=2) * len(values) if bold else cells) + values for cls, cells in seen.items()}
     cells = [rng.choice(pools[cls]) if cls else "" for cls in rows]
     for value in values:
         if value not in cells:

@@ -19,9 +19,10 @@ from .vetting import Variant, standard
 
 _SAMPLE = 40
 _QUERIES_A_TABLE = 4
+_TAME_TABLES = 400
 _MOST_ENUMERATED = 2000
-_PATIENCE = 1200
-"""So many draws in a row with nothing new, and there is taken to be no more."""
+# After so many draws in a row with nothing new, the niceties are given up; after so many, the search is.
+_FUSSY, _PATIENCE = 100, 1500
 
 
 def _pattern(model: Model) -> Sequence[Query]:
@@ -57,7 +58,7 @@ def _draws(
     """Candidates, each with the number of its table."""
     drawer, drawn = Drawer(model), model
     for table in count():
-        if not keeps_data and (settings := drawer.data(rng)) != drawn.settings:
+        if not keeps_data and (settings := drawer.data(rng, bold=table > _TAME_TABLES)) != drawn.settings:
             drawn = build_model(settings, data_chunks(settings))
         for query in range(_QUERIES_A_TABLE):
             number = table if drawn is not model else table * _QUERIES_A_TABLE + query
@@ -91,7 +92,7 @@ def variants(source: Model, wanted: int, seed: int, keeps_data: bool, zero_count
 
 def _all_fair(candidates: Sequence[Variant | None], zero_count: bool) -> list[Variant]:
     usable = [v for v in candidates if v and v.ends_clearly and (v.hits_zero or not zero_count)]
-    is_fair = standard(usable, keeps_data=True)
+    is_fair = standard(usable, keeps_data=True).is_fair
     by_answer: dict[object, Variant] = {}
     for variant in sorted(filter(is_fair, usable), key=lambda variant: not variant.is_clear):
         by_answer.setdefault(variant.answer, variant)
@@ -113,10 +114,12 @@ def _sampled(draws: Iterator[tuple[int, Variant | None]], model: Model, zero_cou
     candidates = usable()
     first = list(islice(candidates, _SAMPLE))
     sample = [variant for _, variant in first]
-    is_fair = standard(sample, all(variant.parts[0].model is model for variant in sample), avoid_zeros=not zero_count)
-    answers, used = set(), -1
+    asked = standard(sample, all(variant.parts[0].model is model for variant in sample), avoid_zeros=not zero_count)
+    answers, used, fussy = set(), -1, True
     for number, variant in chain(first, candidates):
-        if number != used and variant.answer not in answers and is_fair(variant):
+        fussy = fussy and idle < _FUSSY + 10 * _SAMPLE * (not answers)
+        is_new = number != used and variant.answer not in answers
+        if is_new and (not fussy or asked.is_nice(variant)) and asked.is_fair(variant):
             answers.add(variant.answer)
             used, idle = number, 0
             yield variant

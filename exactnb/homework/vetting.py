@@ -1,6 +1,6 @@
 """What makes a variant fair: one clear decision, modest numbers, and mistakes that show."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from statistics import median
@@ -98,29 +98,42 @@ def _shows(mistake: str, variant: Variant) -> bool:
     return variant.mistakes.get(mistake, True)
 
 
-def standard(sample: Sequence[Variant], keeps_data: bool, avoid_zeros: bool = False) -> Callable[[Variant], bool]:
+Test = Callable[[Variant], bool]
+
+
+@dataclass(frozen=True)
+class Standard:
+    demands: Sequence[Test]
+    niceties: Sequence[Test]
+    """Given up where a class is too large to have variants that all meet them."""
+
+    def is_fair(self, variant: Variant) -> bool:
+        return all(test(variant) for test in self.demands)
+
+    def is_nice(self, variant: Variant) -> bool:
+        return all(test(variant) for test in self.niceties)
+
+
+def standard(sample: Sequence[Variant], keeps_data: bool, avoid_zeros: bool = False) -> Standard:
     """What to ask of every variant, judged from a sample of what this problem can give.
 
-    Balanced classes hide a dropped prior whatever the query, so a demand is made only if enough meet it.
+    Balanced classes hide a dropped prior whatever the query, so a thing is asked only if enough give it.
     """
-    demands: list[Callable[[Variant], bool]] = []
     left = list(sample)
 
-    def demand(test: Callable[[Variant], bool], share: float) -> None:
-        passing = [variant for variant in left if test(variant)]
-        if passing and len(passing) >= share * len(left):
-            demands.append(test)
-            left[:] = passing
+    def attainable(tests: Iterable[Test], share: float) -> Iterator[Test]:
+        for test in tests:
+            passing = [variant for variant in left if test(variant)]
+            if passing and len(passing) >= share * len(left):
+                left[:] = passing
+                yield test
 
-    if not keeps_data and left:
-        if avoid_zeros:
-            # Unasked, a zero would wipe out the working of the unsmoothed part.
-            demand(lambda variant: not variant.hits_zero, 0.1)
-        modest = max(10_000, median(variant.denominator for variant in left))
-        demand(lambda variant: variant.denominator <= modest, 0)
-    for name in MUST_SHOW:
-        if any(variant.mistakes.get(name) for variant in sample):
-            demand(partial(_shows, name), 0)
-    if not keeps_data:
-        demand(lambda variant: variant.is_contested or variant.hits_zero, 0.1)
-    return lambda variant: all(test(variant) for test in demands)
+    shown = [name for name in MUST_SHOW if any(variant.mistakes.get(name) for variant in sample)]
+    demands = list(attainable((partial(_shows, name) for name in shown), 0))
+    if keeps_data or not left:
+        return Standard(demands, [])
+    modest = max(10_000, median(variant.denominator for variant in left))
+    niceties: list[Test] = [lambda v: v.denominator <= modest, lambda v: v.is_contested or v.hits_zero]
+    # Unasked, a zero would wipe out the working of the unsmoothed part.
+    niceties += [lambda v: not v.hits_zero] * avoid_zeros
+    return Standard(demands, list(attainable(niceties, 0.1)))

@@ -85,21 +85,25 @@ class Equations:
     """Whether two can share a line, where they are short."""
 
     @cached_property
+    def _widths(self) -> list[tuple[float, float, float]]:
+        return [(width(row.left), mathprint.width(row.chain), width(row.note)) for row in self.rows]
+
+    @property
     def widest_left(self) -> Text:
-        return max((row.left for row in self.rows), key=width)
+        return self.rows[self._widths.index(max(self._widths))].left
 
     @property
     def stacked(self) -> bool:
         """Whether the left sides need lines of their own."""
-        widest = max(mathprint.width(term) for row in self.rows for term in mathprint.terms(row.chain))
-        return width(self.widest_left) > min(LINE / 2, LINE - widest)
+        left = max(self._widths)[0]
+        long = (row.chain for row, sizes in zip(self.rows, self._widths, strict=True) if left + sizes[1] > LINE)
+        return left > LINE / 2 or any(left + mathprint.width(t) > LINE for c in long for t in mathprint.terms(c))
 
     @cached_property
     def paired(self) -> bool:
         if not self.may_pair or len(self.rows) % 2:
             return False
-        widths = [(width(row.left), mathprint.width(row.chain), width(row.note)) for row in self.rows]
-        halves = (zip(*widths[start::2], strict=True) for start in (0, 1))
+        halves = (zip(*self._widths[start::2], strict=True) for start in (0, 1))
         return sum(0.9 * max(left) + max(chain) + 0.75 * max(note) for left, chain, note in halves) <= LINE
 
 
