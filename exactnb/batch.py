@@ -17,7 +17,7 @@ from .errors import InputError, listed, quote
 from .exact.sums import Floats
 from .exact.values import Value, is_zero, largest, log_float, to_float
 from .feature import EPSILON, Distinct, Feature, Logs
-from .literals import find
+from .literals import find_name
 from .model import Model
 from .normal_logs import joined
 from .reading.columns import Rows
@@ -48,7 +48,8 @@ def aligned(model: Model, table: Table) -> tuple[Table, list[Feature]]:
     """The columns that are features, under the model's names, and those features."""
     owners = model.owners()
     known = [*owners, *model.doubts]
-    names = {name: own for name in known if (own := find(name, table.columns)) and (own == name or own not in known)}
+    strangers = [name for name in table.columns if name not in known and name != model.target]
+    names = {name: own for name in known if (own := name if name in table.columns else find_name(name, strangers))}
     model.usable(names)
     if not names:
         raise InputError(f"{table.origin.source} has none of the features {listed(known)}. Check its header.")

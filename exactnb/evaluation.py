@@ -14,7 +14,7 @@ from .batch import TIE, UNDEFINED
 from .errors import InputError, flag, quote
 from .exact.sums import Floats
 from .feature import Examples
-from .features.categorical import find_value
+from .literals import Values
 from .model import Model, build_model
 from .progress import progress_bar
 from .reading.columns import Rows
@@ -136,7 +136,7 @@ def _labelled(model: Model, table: Table, target: str) -> tuple[Table, Examples,
     rows, examples, _ = roles.labelled(table)
     if not len(rows):
         raise InputError(f"{table.origin.source} has no row with a class in {quote(target)}.")
-    classes = [find_value(cls, model.classes) or cls for cls in examples.classes]
+    classes = [Values(model.classes).find(cls) or cls for cls in examples.classes]
     return (rows, replace(examples, classes=classes), np.flatnonzero(roles.classes_of(table).coded.codes >= 0) + 1)
 
 

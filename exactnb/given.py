@@ -10,8 +10,8 @@ from .conventions import Conventions
 from .documents import Documents
 from .errors import InputError, listed, quote
 from .feature import Feature, Unseen
-from .features.categorical import Categorical, find_value
-from .literals import find, require
+from .features.categorical import Categorical
+from .literals import Values, find, require
 from .normal import Normal
 from .settings import ByClass, Settings
 from .steps import Key, Step, leaf
@@ -38,7 +38,7 @@ class GivenLabels(Feature):
         return self.table
 
     def observe(self, text: str, settings: Settings) -> str:
-        value = find_value(text, self.table)
+        value = Values(self.table).find(text)
         if value is None:
             raise Unseen(text, self.name, self.table)
         return value
@@ -100,7 +100,7 @@ def named_classes(settings: Settings) -> list[str]:
 def by_class(row: Mapping[str, Any], classes: Sequence[str], where: str, complete: bool = False) -> dict[str, Any]:
     """A table's row under the classes' own spellings."""
     named = {
-        find_value(cls, classes) or require(cls, classes, f"class (named in {where})"): x for cls, x in row.items()
+        Values(classes).find(cls) or require(cls, classes, f"class (named in {where})"): x for cls, x in row.items()
     }
     if len(named) < len(row):
         raise InputError(f"{where} names a class twice. Remove one.")

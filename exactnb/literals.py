@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Collection
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from numbers import Integral, Rational
 
 from . import limits
@@ -13,6 +14,7 @@ from .errors import InputError, quote, suggestion
 DECIMAL = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 _NUMBER = re.compile(rf"([+-]?{DECIMAL})(?: ?(%)| ?/ ?({DECIMAL}))?")
 _PLAIN_FORMS = str.maketrans("０１２３４５６７８９．／％＋－−", "0123456789./%+--")
+_DRESSED = re.compile(r"(?:\*\*)?(.*[^\W\d_])(?:\*\*|[.。,;])")
 _SPACES = " \t\r\n\xa0\u2007\u2009\u202f\u3000\u200b\ufeff"
 
 
@@ -24,6 +26,12 @@ def label(value: object) -> str:
     return text if text.isascii() else unicodedata.normalize("NFC", text)
 
 
+def fold(text: str) -> str:
+    """What is left of a label without letter case, width, spacing, bold marks or a closing full stop."""
+    plain = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return dressed[1] if (dressed := _DRESSED.fullmatch(plain)) else plain
+
+
 def find(name: str, known: Collection[str]) -> str | None:
     """The known name that is meant: the same one, or the only one that differs just in letter case."""
     if name in known:
@@ -33,8 +41,43 @@ def find(name: str, known: Collection[str]) -> str | None:
     return fits[0] if len(fits) == 1 else None
 
 
-def require(name: str, known: Collection[str], what: str) -> str:
+class Values:
+    """Finds the value that is meant: as typed, or else folded, or as 3 for 3.0, where only one fits."""
+
+    def __init__(self, known: Collection[str]) -> None:
+        self.known = known
+
+    @cached_property
+    def _by_likeness(self) -> dict[str, list[str]]:
+        index: dict[str, list[str]] = {}
+        for value in self.known:
+            index.setdefault(self._likeness(value), []).append(value)
+        return index
+
+    @staticmethod
+    def _likeness(text: str) -> str:
+        return text.rstrip("0").rstrip(".") if re.fullmatch(r"-?[0-9]+\.[0-9]+", text) else fold(text)
+
+    def find(self, text: str) -> str | None:
+        if text in self.known:
+            return text
+        fits = self._by_likeness.get(self._likeness(text), [])
+        return fits[0] if len(fits) == 1 else None
+
+
+def find_name(name: str, known: Collection[str]) -> str | None:
+    """The same for a column's name, where Sepal Length, sepal_length and Sepal.Length are alike too."""
+
+    def plain(text: str) -> str:
+        return re.sub(r"[\s_.-]+", "", unicodedata.normalize("NFKC", text).casefold())
+
     found = find(name, known)
+    fits = [] if found is not None else [other for other in known if plain(other) == plain(name) != ""]
+    return fits[0] if len(fits) == 1 else found
+
+
+def require(name: str, known: Collection[str], what: str) -> str:
+    found = find_name(name, known)
     if found is None:
         raise InputError(f"There is no {what} {quote(name)}. {suggestion(name, known)}")
     return found

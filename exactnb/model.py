@@ -14,7 +14,7 @@ from .exact.rationals import rational
 from .exact.values import Value
 from .feature import Feature, Unseen
 from .features.categorical import Categorical
-from .literals import find, require
+from .literals import find, find_name, require
 from .normal import Normal
 from .reading.files import read_chunks, table_from_text
 from .reading.inference import StrayWord
@@ -104,7 +104,7 @@ class Model:
     def observe(self, query: Query, settings: Settings) -> Observed:
         owners, cells = self.owners(), {}
         for typed, text in query.items():
-            name = find(typed, [*owners, *self.doubts])
+            name = find_name(typed, [*owners, *self.doubts])
             if name is None:
                 raise self._no_feature(typed, owners)
             if name in cells:

@@ -58,7 +58,22 @@ class Roles:
         return inference.as_codes(target) if recode else target
 
 
+def _default_target(table: Table, free: list[str]) -> str:
+    target = next((name for name in reversed(free) if not inference.is_empty(table.columns[name])), None)
+    if target is None:
+        raise InputError(f"{table.origin.source} has no column left for the class. Name it with {flag('target')}.")
+    codes, classes = table.columns[target].coded
+    if len(classes) < 2 or np.count_nonzero(codes == MISSING) > 0.75 * len(table):
+        raise InputError(
+            f"{table.origin.source}: the last column, {quote(target)}, holds one value or is mostly empty, so it may "
+            f"not be the class. Name the class column with {flag('target')}."
+        )
+    return target
+
+
 def assign_roles(table: Table, settings: Settings) -> Roles:
+    if not len(table):
+        raise InputError(f"{table.origin.source} has a header but no rows. Add the training rows below it.")
     if len(table.columns) < 2:
         raise InputError(
             f"{table.origin.source} has one column. Separate the cells with commas, semicolons or tabs, or name "
@@ -72,12 +87,7 @@ def assign_roles(table: Table, settings: Settings) -> Roles:
             if roles.setdefault(name, role) != role:
                 raise InputError(f"The column {quote(name)} is under both {roles[name]} and {role}. Choose one.")
     free = [name for name in table.columns if name not in roles]
-    if settings.target is None:
-        target = next((name for name in reversed(free) if table.columns[name].coded.labels), None)
-        if target is None:
-            raise InputError(f"{table.origin.source} has no rows, or no column left for the class. Give --target.")
-    else:
-        target = table.name(settings.target)
+    target = _default_target(table, free) if settings.target is None else table.name(settings.target)
     if roles.get(target, "categorical") != "categorical":
         raise InputError(f"The column {quote(target)} is both the target and under {roles[target]}. Choose one.")
     count = table.name(settings.count) if settings.count else None
@@ -117,7 +127,7 @@ class Training:
         self.rows = chunk if not self.sizes and len(chunk) <= KEPT_ROWS else None
         table, examples, rest = roles.labelled(chunk)
         if roles.target not in roles.declared:
-            inference.check_labels(roles.classes_of(table), self._spellings[roles.target], codes=False)
+            inference.check_labels(roles.classes_of(table), self._spellings[roles.target], is_target=True)
         if len(rest) and self.left_out <= limits.PARTS:
             self.unlabelled.append(rest)
         self.left_out += len(rest)

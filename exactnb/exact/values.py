@@ -80,6 +80,8 @@ def _stand_in(value: Value) -> Rational:
 
     A solution never needs one. A student's own working can, as when σ is put where σ² belongs.
     """
+    if not isinstance(value, Rational | Closed):
+        raise ArithmeticError
     digits = truncated(value, _STAND_IN_FIGURES)
     if abs(digits.adjusted()) > 1000:
         raise OverflowError

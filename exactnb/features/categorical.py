@@ -1,7 +1,7 @@
 """Features whose values are labels: P(value | class) is a count over a class size."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -12,7 +12,7 @@ from ..conventions import Conventions
 from ..errors import InputError, flag, listed, quote
 from ..exact.sums import Floats
 from ..feature import EPSILON, Examples, Feature, Logs, Unseen
-from ..literals import find, is_number, parse_number
+from ..literals import Values, is_number
 from ..reading.columns import Column
 from ..reading.notation import NOT_AVAILABLE
 from ..reading.table import Table
@@ -20,15 +20,6 @@ from ..settings import Settings
 from ..steps import Key, Step
 
 Counts = Mapping[str, Mapping[str, int]]
-
-
-def find_value(text: str, known: Collection[str]) -> str | None:
-    """The value that is meant, in any letter case, or as 3 for 3.0, where only one fits."""
-    found = find(text, known)
-    if found is None and is_number(text):
-        fits = [value for value in known if "." in value + text and parse_number(value) == parse_number(text)]
-        return fits[0] if len(fits) == 1 else None
-    return found
 
 
 @dataclass(frozen=True)
@@ -63,7 +54,7 @@ class Categorical(Feature):
                     f"{listed(self.values)}. Raise it."
                 )
             return replace(self, declared_k=domain)
-        values = tuple(dict.fromkeys(find_value(value, self.values) or value for value in domain))
+        values = tuple(dict.fromkeys(self._finder.find(value) or value for value in domain))
         if outside := [value for value in self.values if value not in values]:
             raise InputError(f"domain.{self.name} lacks {listed(outside)}, which the data has. List every value.")
         return replace(self, values=values, declared_k=len(values))
@@ -77,12 +68,16 @@ class Categorical(Feature):
         return dict.fromkeys(self.values)
 
     @cached_property
+    def _finder(self) -> Values:
+        return Values(self.labels)
+
+    @cached_property
     def sizes(self) -> dict[str, int]:
         """Each class's rows, less those where this feature is missing."""
         return {cls: sum(counts.values()) for cls, counts in self.counts.items()}
 
     def observe(self, text: str, settings: Settings) -> str | None:
-        value = find_value(text, self.labels)
+        value = self._finder.find(text)
         if value is not None:
             return value
         if text.casefold() in NOT_AVAILABLE and all(map(is_number, self.values)):

@@ -1,6 +1,7 @@
 """The files that grading leaves: the gradebook, the review list, the summary and each student's feedback."""
 
 import re
+import sys
 from collections import Counter
 from pathlib import Path
 
@@ -28,7 +29,9 @@ def write_grades(grades: Grades, folder: Path, marking: Marking) -> list[str]:
         # An empty cell leaves the grade unset, where a 0 would be a grade.
         book[who] = "" if grade.review or grade.points is None else points_text(grade.points)
         if grade.feedback is not None and marking.feedback:
-            stem = "-".join(dict.fromkeys([student.variant, *re.findall(r"[^\W_]+", student.student[:40])]))
+            encoding = sys.getfilesystemencoding()
+            writable = student.student[:40].encode(encoding, "ignore").decode(encoding)
+            stem = "-".join(dict.fromkeys([student.variant, *re.findall(r"[^\W_]+", writable)]))
             used[stem.casefold()] += 1
             again = f"-{used[stem.casefold()]}" * (used[stem.casefold()] > 1)
             files[f"feedback/{stem}{again}{ENDINGS[marking.feedback]}"] = grade.feedback

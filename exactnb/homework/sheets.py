@@ -17,7 +17,7 @@ from ..results import Report
 from ..settings import Settings
 from .questions import Question
 
-_ANSWER_ROW, _ROOM = 9, 75
+_ANSWER_ROW, _ROOM = 8, 75
 """Millimetres."""
 
 
@@ -61,8 +61,9 @@ class Sheet(_Handout):
         blocks.append(Paragraph(say("sheet.rule", figures=self.settings.figures, points=_number(points))))
         titles = part_titles(self.parts, writer) if len(self.parts) > 1 else [say("sheet.answers")]
         for index, group in groupby(self.questions, lambda question: question.part):
-            names = [step_name(question.key(self.parts), 0, 1, writer) for question in group]
-            share = _number(points * len(names) / len(self.questions))
+            alike = groupby(group, lambda question: (question.name, question.feature))
+            names = [[step_name(q.key(self.parts), 0, 1, writer) for q in questions] for _, questions in alike]
+            share = _number(points * sum(map(len, names)) / len(self.questions))
             blocks.append(Heading(say("sheet.points", title=titles[index], points=share)))
             blocks += [Paragraph(own, introduces=True)] if (own := own_question(index, self.parts, writer)) else []
             blocks += [_blanks(names, writer), Paragraph(say("sheet.working")), Room(_ROOM)]
@@ -93,8 +94,9 @@ def _number(points: Fraction) -> int | str:
     return int(points) if points.denominator == 1 else points_text(points)
 
 
-def _blanks(names: list[Text], writer: Writer) -> Table:
-    across = 2 if max(map(width, names)) < LINE * 0.36 else 1
-    cells = [cell for name in names + [()] * (len(names) % across) for cell in (name, ())]
+def _blanks(groups: list[list[Text]], writer: Writer) -> Table:
+    """A row starts afresh for each kind of step, so that the classes stand side by side."""
+    across = 2 if max(width(name) for names in groups for name in names) < LINE * 0.36 else 1
+    cells = [cell for names in groups for name in names + [()] * (len(names) % across) for cell in (name, ())]
     rows = [cells[start : start + 2 * across] for start in range(0, len(cells), 2 * across)]
     return Table([writer.say("sheet.step"), writer.say("sheet.answer")] * across, rows, "ll" * across, _ANSWER_ROW)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from ..derivation import Derivation
 from ..errors import InputError
-from ..exact.values import is_symbolic, truncated
-from ..steps import Step, walk
+from ..exact.values import Value, is_symbolic, truncated
+from ..steps import Step, leaf, rewrite, walk
 from .agreement import Agreement, agreement, equal, figures, sets_up
 from .expressions import Written
 from .mistakes import CELLS, MISTAKES, OTHER_TOOLS, Mistake, made
@@ -71,4 +71,14 @@ def diagnose(written: Written, step: Step, of: Derivation, as_written: Callable[
         search((mistake for mistake in MISTAKES if mistake.is_slip), sites, _CHANCE_OF_UNSEEN_SLIP)
     if not findings:
         search(OTHER_TOOLS, [], _CHANCE)
-    return list(findings.values())
+    # 4/8 and 3/6 are one value, but they come from different mistakes.
+    return sorted(findings.values(), key=lambda found: not _divides_by(found.wrong, written.divisor))
+
+
+def _divides_by(conditional: Step, divisor: Value) -> bool:
+    """Whatever its formula, a conditional rises by one over its denominator when its count rises by one."""
+    count = conditional.input("count")
+    if count is None or divisor is None or is_symbolic(conditional.value):
+        return False
+    raised = rewrite(conditional, lambda step: leaf(step.key, step.value + 1) if step is count else None)
+    return (raised.value - conditional.value) * divisor == 1

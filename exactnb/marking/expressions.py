@@ -29,7 +29,7 @@ MOST_CLOSED_BITS = 20_000
 MOST_TERMS = 40
 MOST_DEGREE = 130
 
-UNDEFINED = frozenset({"undefined", "none", "0/0", "nan", "无定义", "無定義", "未定义", "未定義"})
+UNDEFINED = frozenset({"undefined", "none", "0/0", "无定义", "無定義", "未定义", "未定義"})
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
 _SIGNS = str.maketrans({**dict.fromkeys("−–—‐", "-"), **dict.fromkeys("×·⋅∙∗•", "*"), **dict.fromkeys("÷⁄∕", "/")})
 _BRACKETS = str.maketrans("[]{}", "()()")
@@ -73,6 +73,8 @@ class Written:
     """Where the link is a lone decimal: that decimal, down to its last written digit."""
     literals: tuple[Decimal, ...] = ()
     tree: ast.expr | None = None
+    divisor: Value = None
+    """Where the link is a fraction: its denominator as written, before reducing."""
 
     def with_literals(self, numbers: Sequence[Value]) -> Value:
         assert self.tree is not None
@@ -82,7 +84,7 @@ class Written:
 def read_value(typed: str) -> Written:
     typed = typed.strip()
     if typed.isascii() and len(typed) < 40 and (plain := re.fullmatch(r"(\d+)/(0*[1-9]\d*)", typed)):
-        return Written(typed, Rational(int(plain[1]), int(plain[2])))
+        return Written(typed, Rational(int(plain[1]), int(plain[2])), divisor=int(plain[2]))
     text = _normalized(typed)
     if text.casefold() in UNDEFINED:
         return Written(typed, None)
@@ -96,7 +98,9 @@ def read_value(typed: str) -> Written:
         tree = ast.parse(source, mode="eval").body
     except (SyntaxError, RecursionError, MemoryError):
         raise Unreadable("syntax", typed) from None
-    return Written(typed, _value(tree, [from_decimal(x) for x in literals]), None, tuple(literals), tree)
+    numbers = [from_decimal(x) for x in literals]
+    divisor = _value(tree.right, numbers) if isinstance(tree, ast.BinOp) and isinstance(tree.op, ast.Div) else None
+    return Written(typed, _value(tree, numbers), None, tuple(literals), tree, divisor)
 
 
 def _normalized(text: str) -> str:

@@ -33,6 +33,7 @@ CREDIT: Mapping[str, Fraction] = {
 PASSING = ("correct", "rounding")
 _SOUND = (*PASSING, "imprecise")
 _PROBABILITIES = {*CELLS, "prior", "posterior"}
+_SUMS = ("evidence", "posterior", "adjustment", "risk")
 _VERDICTS = {
     Agreement.EXACT: "correct",
     Agreement.ROUNDED: "correct",
@@ -117,8 +118,8 @@ class _Marker:
                 return Mark(entry, self._decision(entry.choice))
             mark = self._chain(entry, self.derivation.step(entry.key))
             self._remember(entry.key, mark)
-        except InputError as error:
-            return Mark(replace(entry, trouble=Unreadable("no_value", str(error))), "unreadable")
+        except (InputError, ArithmeticError):
+            return Mark(replace(entry, trouble=Unreadable("no_value")), "unreadable")
         return mark
 
     def _chain(self, entry: Entry, right: Step) -> Mark:
@@ -149,21 +150,29 @@ class _Marker:
             return Mark(entry, _VERDICTS[close], right, right)
         own = self._on_own_values(right)
         used = [self.own[key] for step in walk([own]) if (key := _source(step))]
-        enough = link.decimal is None or figures(link.decimal) >= self.needed or equal(link.value, own.value)
         on_course = equal(own.value, right.value)
         if (on_course or all(value.usable for value in used)) and self._follows(link, own):
             if on_course:
-                return Mark(entry, "rounding" if enough else "imprecise", right, right, carried=True)
-            if enough:
+                verdict = "rounding" if self._is_precise(link, own) else "imprecise"
+                return Mark(entry, verdict, right, right, carried=True)
+            if self._is_precise(link, own):
                 return Mark(entry, "follow-through", right, own)
         if sets_up(link, right):
             return Mark(entry, "rounding", right, right, carried=True)
         if explain and (findings := diagnose(link, own, self.derivation, self._as_written)):
-            verdict = "convention" if findings[0].mistake.is_convention else "mistake"
+            verdict = "convention" if any(found.mistake.is_convention for found in findings) else "mistake"
             return Mark(entry, verdict, right, findings[0].wrong, tuple(findings))
-        if explain and (rest := self._complement(right.key)) and enough and self._follows(link, rest):
+        if (
+            explain
+            and (rest := self._complement(right.key))
+            and self._is_precise(link, rest)
+            and self._follows(link, rest)
+        ):
             return Mark(entry, "rounding" if equal(rest.value, right.value) else "follow-through", right, rest)
         return Mark(entry, "wrong", right)
+
+    def _is_precise(self, link: Written, step: Step) -> bool:
+        return link.decimal is None or figures(link.decimal) >= self.needed or equal(link.value, step.value)
 
     def _on_own_values(self, right: Step) -> Step:
         """The step, resting on what the student meant in their earlier lines."""
@@ -219,13 +228,20 @@ class _Marker:
             bounded = key.name in _PROBABILITIES or (key.name in ("joint", "score", "evidence") and not continuous)
             invented = mark.false_zero and not counted and key.name != "mean"
             usable = not (negative or invented or (bounded and sign(written - 1) > 0))
-        # Functions of alpha and closed forms do not mix, so nothing is worked out from the one that is foreign.
-        if isinstance(written, Closed) if self.derivation.conventions.symbolic else is_symbolic(written):
+        if not self._can_build_on(key, written):
             written = meant = None
         is_fault = not equal(meant, mark.right.value)
         self.own[key] = _Own(
             meant, meant if equal(written, meant) else written, is_fault, usable and written is not None
         )
+
+    def _can_build_on(self, key: Key, value: Value) -> bool:
+        """Functions of alpha do not mix with closed forms, and a product of long sums would never end."""
+        if is_symbolic(value):
+            return self.derivation.conventions.symbolic
+        if isinstance(value, Closed):
+            return not self.derivation.conventions.symbolic and (value.is_term or key.name in _SUMS)
+        return True
 
     def _decision(self, choice: tuple[str, ...] | None) -> str:
         def agrees(decision: tuple[str, ...]) -> bool:

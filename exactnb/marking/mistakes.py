@@ -1,7 +1,8 @@
 """Known mistakes and other conventions, each a small rewrite of the step graph, likeliest first."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from .. import formulas
@@ -175,14 +176,19 @@ def _class_after(distance: int) -> Change:
     return change
 
 
+@cache
+def _defaults_of(tool: str, text_model: str, unseen: str | None, standardize: bool) -> Conventions:
+    same_problem = {"text_model": text_model, "unseen": unseen, "standardize": standardize}
+    return Conventions.each(read_settings({"like": tool, **same_problem}))[0]
+
+
 def _like(tool: str) -> Change:
     def change(step: Step, of: Derivation) -> Step | None:
+        settings = of.model.settings
         if tool in ("weka", "nltk") and any(isinstance(of.model.features[name], Normal) for name in of.factors):
             return None
-        preset = read_settings({"like": tool})
-        shared = {name: getattr(of.model.settings, name) for name in ("text_model", "unseen", "standardize")}
         try:
-            return of.step(step.key, Conventions.each(replace(preset, **shared))[0])
+            return of.step(step.key, _defaults_of(tool, settings.text_model, settings.unseen, settings.standardize))
         except Unseen:
             return leaf(step.key, 1)
         except InputError:

@@ -5,13 +5,14 @@ import io
 import re
 import warnings
 import zipfile
+from itertools import islice
 from typing import Any
 
 from .. import limits
 from ..errors import InputError, flag, listed, quote
 from ..literals import find, label
 from ..settings import Settings
-from .layout import Record
+from .layout import HEAD_ROWS, Record
 
 
 def excel_records(content: bytes, source: str, settings: Settings, formulas_as_text: bool) -> list[Record]:
@@ -66,10 +67,19 @@ def _choose(book: Any, source: str, settings: Settings) -> Any:
         if title is None:
             raise InputError(f"{source} has no sheet {quote(settings.sheet)}. Give {option} one of {listed(sheets)}.")
         return sheets[title]
-    used = [s for s in sheets.values() if s.sheet_state == "visible" and (len(sheets) == 1 or any(map(any, s.values)))]
+    used = [sheet for sheet in sheets.values() if sheet.sheet_state == "visible"]
+    for least in (1, 2):
+        # An empty sheet is no candidate, and nor is one of notes beside one with a table.
+        if len(used) > 1:
+            used = [sheet for sheet in used if _rows_of(least, sheet) >= least] or used
     if len(used) > 1:
         raise InputError(f"{source} has the sheets {listed(s.title for s in used)}. Choose one with {option}.")
     return used[0] if used else book.worksheets[0]
+
+
+def _rows_of(cells: int, sheet: Any) -> int:
+    """How many of a sheet's first rows have at least so many cells."""
+    return sum(len(row) - row.count(None) >= cells for row in map(list, islice(sheet.values, HEAD_ROWS)))
 
 
 def _grid(sheet: Any, source: str) -> tuple[list[list[str]], list[tuple[int, int]]]:

@@ -51,7 +51,7 @@ def read_text(path: Path, settings: Settings | None) -> str:
     """A whole small file. Without settings it is a problem file, which is always UTF-8."""
     with _reading(path, settings):
         with open(sys.stdin.fileno() if str(path) == "-" else path, "rb", closefd=str(path) != "-") as file:
-            content = file.read(limits.WHOLE_FILE_BYTES + 1)
+            content = b"".join(islice(iter(lambda: file.read(2**16), b""), limits.WHOLE_FILE_BYTES // 2**16 + 1))
         limits.check(len(content), limits.WHOLE_FILE_BYTES, f"{path}: bytes", "Keep a large table in its own file.")
         return content.decode(_codec(settings))
 
@@ -98,6 +98,9 @@ def _text_chunks(
         delimiter, large, records = "", None, delimited.markdown_records(chain(top, lines), source)
     else:
         delimiter = delimited.separator(top, settings)
+        if top and top[0].startswith("```"):
+            # Pasted with the fence of a Markdown code block around it.
+            top, lines, large = [], ("\n" if line.startswith("```") else line for line in chain(top, lines)), None
         records = delimited.csv_records(chain(top, lines), delimiter, source)
         # Arrow would keep the quotes of a cell that has a space before it.
         large = None if any(f'{delimiter} "' in line for line in top) or delimiter == " " else large
@@ -107,7 +110,9 @@ def _text_chunks(
     if size <= _LARGE_BYTES:
         yield layout.table(rest)
         return
-    with progress_bar(f"Reading {source}", size * len(top) // sum(len(line.encode()) for line in top), "rows") as bar:
+    with progress_bar(
+        f"Reading {source}", size * len(head) // sum(1 + len(",".join(cells).encode()) for _, cells in head), "rows"
+    ) as bar:
         yield from _large_chunks(rest, layout, large, delimiter, bar.update)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..errors import InputError, flag, quote
-from ..literals import is_number, label, parse_number
+from ..literals import fold, is_number, label, parse_number
 from .columns import MISSING, Column
 from .notation import NOT_AVAILABLE, looks_numeric
 
@@ -15,6 +15,7 @@ CODES = "codes"
 
 _SAMPLE_ROWS = 1000
 _WITH_UNIT = re.compile(r"[$€£¥￥]? ?(-?\d[\d.,]*) ?[^\W\d]{0,4}[$€£¥°²]?[CF]?")
+_CELL_ERROR = re.compile(r"#(?:DIV/0!|REF!|VALUE!|NAME\?|NUM!|NULL!)")
 _ZERO_PADDED = re.compile(r"0\d+")
 
 
@@ -143,20 +144,21 @@ def holds_codes(column: Column) -> bool:
     return bool(labels) and all(map(is_number, labels))
 
 
-def check_labels(column: Column, known: dict[str, str], codes: bool) -> None:
+def check_labels(column: Column, known: dict[str, str], codes: bool = False, is_target: bool = False) -> None:
     """Refuse labels that may be slips. `known` holds those of earlier chunks by their lower case, and grows."""
-    as_written = f"{flag('categorical', column.name)} to take the labels as written"
+    flags = [flag("target", column.name)] * is_target + [flag("categorical", column.name)]
+    as_written = f"{' '.join(flags)} to take the labels as written"
     for code, text in enumerate(column.coded.labels):
-        folded = " ".join(text.casefold().split())
-        if folded in NOT_AVAILABLE:
+        folded = fold(text)
+        if folded in NOT_AVAILABLE or _CELL_ERROR.fullmatch(text):
             raise InputError(
                 f"{column.place_of(code)}: {quote(text)} may be a label or a missing cell. Give "
                 f"{flag('missing', text)} if it is missing, or {as_written}."
             )
         if known.setdefault(folded, text) != text:
             raise InputError(
-                f"{column.place_of(code)}: {quote(text)} differs from {quote(known[folded])} only in letter case "
-                f"or spacing. Type them alike, or give {as_written}."
+                f"{column.place_of(code)}: {quote(text)} differs from {quote(known[folded])} only in letter case, "
+                f"spacing or punctuation. Type them alike, or give {as_written}."
             )
         if codes and not re.fullmatch(r"[+−-]?\d+%?", text):
             raise InputError(

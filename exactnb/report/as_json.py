@@ -15,8 +15,10 @@ from ..steps import Step, walk
 _FIGURES = 20
 
 
-def dumps(data: Any) -> str:
-    return json.dumps(data, ensure_ascii=False, indent=2) + "\n"
+def dumps(data: Mapping[str, Any]) -> str:
+    # Indenting is ten times slower, and nobody reads a whole class by eye.
+    is_long = any(isinstance(part, list) and len(part) > 50 for part in data.values())
+    return json.dumps(data, ensure_ascii=False, indent=None if is_long else 2) + "\n"
 
 
 def value_json(value: Value) -> dict[str, str | None] | None:

@@ -78,6 +78,10 @@ class Equation(NamedTuple):
     note: Text = ()
 
 
+def widest_left(rows: Sequence[Equation]) -> Text:
+    return max((row.left for row in rows), key=width)
+
+
 @dataclass(frozen=True)
 class Equations:
     rows: Sequence[Equation]
@@ -87,10 +91,6 @@ class Equations:
     @cached_property
     def _widths(self) -> list[tuple[float, float, float]]:
         return [(width(row.left), mathprint.width(row.chain), width(row.note)) for row in self.rows]
-
-    @property
-    def widest_left(self) -> Text:
-        return self.rows[self._widths.index(max(self._widths))].left
 
     @property
     def stacked(self) -> bool:
@@ -133,9 +133,9 @@ class Table:
         room = LINE - sum(2 + size * (not wraps) for size, wraps in zip(self.widths, long, strict=True))
         return [round(room / sum(long) / LINE * 0.95, 2) if wraps else None for wraps in long]
 
-    def bands(self, together: int = 1) -> Iterator["Table"]:
+    def bands(self, together: int = 1, widths: Sequence[float] = ()) -> Iterator["Table"]:
         """Cut to the width of a page, `together` columns at a time. Each band repeats the first column."""
-        sizes = [(size if size <= WRAP_AT else WRAP_AT * 0.6) + 2 for size in self.widths]
+        sizes = [(size if size <= WRAP_AT else WRAP_AT * 0.6) + 2 for size in widths or self.widths]
         start = 1
         while start < len(sizes) or start == 1:
             end = start + together

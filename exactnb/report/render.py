@@ -11,7 +11,7 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from ..errors import InputError
 from . import mathprint, terminal
-from .document import LINE, Document, plain
+from .document import LINE, Document, widest_left
 from .escaping import INLINE, typst_string
 
 _TEMPLATES = {
@@ -54,7 +54,7 @@ def _environment(format: str, templates: Path | None) -> jinja2.Environment:
     filters: dict[str, Callable[..., Any]] = {
         "text": inline,
         "math": inline.formula,
-        "plain": plain,
+        "widest_left": widest_left,
         "kind": lambda block: type(block).__name__.lower(),
         "terms": mathprint.terms,
         "lines": lambda chain: mathprint.lines(chain, LINE / 2),

@@ -30,6 +30,16 @@ def _padded(text: str, size: int, align: str) -> str:
 
 
 def table_lines(table: Table) -> list[str]:
+    """A fraction takes more room on one line than typeset, so a table may need cutting again."""
+    if not table.has_fractions:
+        return _band_lines(table)
+    widths = [
+        max(columns_taken(_text(cell)) for cell in column) for column in zip(table.header, *table.rows, strict=True)
+    ]
+    return [line for band in table.bands(widths=widths) for line in ("", *_band_lines(band))][1:]
+
+
+def _band_lines(table: Table) -> list[str]:
     limits = [int(share * LINE) if share else 10 * LINE for share in table.shares]
     rows = [
         [wrapped(_text(c), most) for c, most in zip(row, limits, strict=True)] for row in (table.header, *table.rows)
@@ -57,8 +67,9 @@ def equation_lines(block: Equations) -> list[str]:
     reach = max((len(chain[-1]) for chain, row in zip(chains, block.rows, strict=True) if row.note), default=0)
     lines = []
     for left, chain, row in zip(lefts, chains, block.rows, strict=True):
-        if row.note:
-            chain[-1] = f"{chain[-1]:{reach}}  {_text(row.note)}"
+        if note := _text(row.note):
+            beside = indent + reach + columns_taken(note) <= LINE
+            chain[-1:] = [f"{chain[-1]:{reach}}  {note}"] if beside else [chain[-1], *wrapped(note, LINE - indent)]
         lines += [f"{_padded(left, indent, 'l')} {chain[0]}", *(" " * (indent + 1) + line for line in chain[1:])]
     return lines
 

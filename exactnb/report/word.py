@@ -26,6 +26,7 @@ from .document import (
     Table,
     Text,
     Variable,
+    widest_left,
     width,
 )
 from .escaping import clean
@@ -94,7 +95,7 @@ def _write(paragraph: Any, text: Text, bold: bool | None = None, marked: bool = 
 def _math(paragraph: Any, node: Node) -> None:
     # LibreOffice shows an error for an equation that starts with a sign.
     first = node.parts[0] if node.kind == "row" and node.parts else node
-    lead = "<m:r><m:t>\u200b</m:t></m:r>" * (first.kind == "operator")
+    lead = "<m:r><m:rPr><m:nor/></m:rPr><m:t>\u200b</m:t></m:r>" * (first.kind == "operator")
     paragraph._p.append(parse_xml(f"<m:oMath {nsdecls('m')}>{lead}{mathprint.print_math(node, 'omml')}</m:oMath>"))
 
 
@@ -119,7 +120,7 @@ def _add(file: Any, block: Block) -> None:
 
 
 def _equations(file: Any, block: Equations) -> None:
-    indent = 4 if block.stacked else width(block.widest_left) + 3
+    indent = 4 if block.stacked else width(widest_left(block.rows)) + 3
     for left, chain, note in block.rows:
         paragraph = file.add_paragraph()
         layout = paragraph.paragraph_format
@@ -144,7 +145,7 @@ def _table(file: Any, block: Table) -> None:
     table = file.add_table(0, len(block.header))
     table.alignment, table.autofit = WD_TABLE_ALIGNMENT.CENTER, False
     for column, size, share in zip(table.columns, block.widths, block.shares, strict=True):
-        column.width = Mm(_DIGIT * (share * LINE if share else max(size, 3 * block.row_height)) + 5)
+        column.width = Mm(_DIGIT * (share * LINE if share else max(size, 2 * block.row_height)) + 5)
     for i, texts in enumerate((block.header, *block.rows)):
         row = table.add_row()
         row.height = Mm(block.row_height) if i and block.row_height else None
@@ -152,6 +153,8 @@ def _table(file: Any, block: Table) -> None:
             paragraph = cell.paragraphs[0]
             paragraph.alignment, paragraph.paragraph_format.space_after = _ALIGN[align], Pt(1)
             _write(paragraph, text)
+            for run in paragraph.runs:
+                run.font.size = Pt(9)
             if i == 0:
                 _rule(cell, "top", 8)
             if i in (0, len(block.rows)) or block.row_height:

@@ -153,8 +153,18 @@ class Working:
         operands = [link for earlier in inputs if (link := self.operand(earlier, earlier is opened))]
         if len(operands) < len(inputs):
             return None
+        if not all(exact for _, exact in operands):
+            # Beside a rounded number, a long exact fraction would only be clutter.
+            operands = [
+                self.decimal(earlier.value) if self._is_measured(earlier) and self._is_clutter(earlier, node) else (node, exact)
+                for earlier, (node, exact) in zip(inputs, operands, strict=True)
+            ]
         formula = step.formula if len(inputs) == len(step.inputs) else formulas.product
         return formula(*(node for node, _ in operands)), all(exact for _, exact in operands)
+
+    @staticmethod
+    def _is_clutter(step: Step, node: Node) -> bool:
+        return node.kind == "fraction" and node.value is not None and _digits(step.value) > 4
 
     def links(self, step: Step, worked: bool = True) -> list[Link]:
         value, name = step.value, step.key.name
