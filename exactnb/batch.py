@@ -16,13 +16,13 @@ from . import formulas
 from .errors import InputError, listed, quote
 from .exact.sums import Floats
 from .exact.values import Value, is_zero, largest, log_float, to_float
-from .feature import EPSILON, Distinct, Feature, Logs
+from .features.base import EPSILON, Distinct, Feature, Logs
+from .features.normal_logs import joined
 from .literals import find_name
 from .model import Model
-from .normal_logs import joined
 from .reading.columns import Rows
 from .reading.table import Table
-from .threads import spread
+from .system.threads import spread
 
 TIE, UNDEFINED = -1, -2
 _BLOCK_CELLS = 2**16

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from . import formulas, limits
 from .conventions import Conventions
-from .documents import Documents
 from .exact import roots
 from .exact.rationals import ONE
 from .exact.values import Value, is_symbolic, is_zero, largest
+from .features.documents import Documents
+from .features.normal import Normal
 from .model import Model, Observed
-from .normal import Normal
 from .settings import Query
 from .steps import Key, Step, leaf, walk
 

@@ -13,14 +13,14 @@ from . import batch, formulas
 from .batch import TIE, UNDEFINED
 from .errors import InputError, flag, quote
 from .exact.sums import Floats
-from .feature import Examples
+from .features.base import Examples
 from .literals import Values
 from .model import Model, build_model
-from .progress import progress_bar
 from .reading.columns import Rows
 from .reading.table import Table
 from .settings import Query
 from .steps import Key, Step, leaf, on_arrays
+from .system.progress import progress_bar
 from .training import Roles
 
 

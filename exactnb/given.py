@@ -7,12 +7,12 @@ from typing import Any
 
 from . import formulas
 from .conventions import Conventions
-from .documents import Documents
 from .errors import InputError, listed, quote
-from .feature import Feature, Unseen
-from .features.categorical import Categorical
+from .features.base import Feature, Unseen
+from .features.documents import Documents
+from .features.normal import Normal
+from .kinds.categorical import Categorical
 from .literals import Values, find, require
-from .normal import Normal
 from .settings import ByClass, Settings
 from .steps import Key, Step, leaf
 

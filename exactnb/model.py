@@ -12,10 +12,10 @@ from .conventions import Conventions
 from .errors import InputError, flag, quote, suggestion
 from .exact.rationals import rational
 from .exact.values import Value
-from .feature import Feature, Unseen
-from .features.categorical import Categorical
+from .features.base import Feature, Unseen
+from .features.normal import Normal
+from .kinds.categorical import Categorical
 from .literals import find, find_name, require
-from .normal import Normal
 from .reading.files import read_chunks, table_from_text
 from .reading.inference import StrayWord
 from .reading.table import Table

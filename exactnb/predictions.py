@@ -10,7 +10,7 @@ from .exact.values import exact_text
 from .model import Model
 from .reading.columns import Rows
 from .reading.table import Table
-from .saving import csv_cell, csv_text
+from .system.saving import csv_cell, csv_text
 
 
 def _gathered(texts: Sequence[str], codes: Rows) -> list[str]:

@@ -21,9 +21,9 @@ from .report.feedback import feedback
 from .report.solution import tables_only, worked_solution
 from .report.wording import Wording
 from .report.writer import Writer
-from .saving import as_bytes, save
 from .settings import Settings, in_group, read_settings
 from .steps import Step
+from .system.saving import as_bytes, save
 
 
 class Report(ABC):

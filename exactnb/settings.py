@@ -9,7 +9,7 @@ from typing import Any
 from . import limits
 from . import setting_types as types
 from .errors import InputError, quote, suggestion
-from .features import kind_names
+from .kinds import kind_names
 from .setting_types import Reader
 
 ByClass = Mapping[str, Fraction]

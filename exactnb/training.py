@@ -8,14 +8,14 @@ import numpy as np
 
 from . import limits
 from .errors import InputError, flag, quote
-from .feature import Examples, Feature
-from .features import kind
+from .features.base import Examples, Feature
+from .kinds import kind
 from .reading import inference, stray_rows
 from .reading.columns import MISSING, Column
 from .reading.inference import CODES
 from .reading.table import Table
 from .settings import Settings
-from .threads import spread
+from .system.threads import spread
 
 # A table up to this size is kept, to be printed and to say which rows were counted.
 KEPT_ROWS = 1000

@@ -22,7 +22,7 @@ def run(capsysbinary, tmp_path, monkeypatch):
     """Run the command in this process, in an empty folder."""
     monkeypatch.chdir(tmp_path)
     # Other tests leave threads behind, which make forking unsafe. Tests of whole processes cover the workers.
-    monkeypatch.setattr("exactnb.workers.cores", lambda: 1)
+    monkeypatch.setattr("exactnb.system.workers.cores", lambda: 1)
 
     def command(*arguments):
         status = main([*map(str, arguments)])

@@ -9,7 +9,7 @@ import pytest
 from helpers import LOAN, QUERY_FLAGS, ROOT, need, process, tool
 
 from exactnb.examples import example_names
-from exactnb.saving import save
+from exactnb.system.saving import save
 
 
 def imported(*arguments):

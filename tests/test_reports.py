@@ -71,7 +71,9 @@ def test_languages_have_the_same_keys_and_placeholders(lang):
 
 
 def test_every_verdict_and_mistake_has_its_sentences():
-    keys = {f"{section}.{mistake.name}" for mistake in (*MISTAKES, *OTHER_TOOLS) for section in ("hint", "why")}
+    keys = {
+        f"{section}.{mistake.name}" for mistake in (*MISTAKES, *OTHER_TOOLS) for section in ("hint", "why", "cause")
+    }
     assert keys | {f"verdict.{verdict}" for verdict in CREDIT} <= bundled("en").keys()
 
 

@@ -13,8 +13,8 @@ from ..formats import choose_format
 from ..predictions import predictions_csv
 from ..reading.files import read_text
 from ..results import Report
-from ..saving import as_bytes, save
 from ..settings import for_second_file
+from ..system.saving import as_bytes, save
 from .arguments import given
 from .streams import emit, note, show
 

@@ -10,9 +10,9 @@ from .. import limits
 from ..errors import InputError
 from ..formats import ENDINGS
 from ..model import Model
-from ..progress import progress_bar
-from ..saving import csv_text
-from ..workers import in_workers
+from ..system.progress import progress_bar
+from ..system.saving import csv_text
+from ..system.workers import in_workers
 from . import quizzes
 from .folder import RECORD, Record, digest, read_record, write_files
 from .problems import as_typed, problem_file
@@ -92,10 +92,8 @@ def set_homework(model: Model, plan: Plan, wanted: int | None, roster: Sequence[
         name, write = quizzes.EXPORTS[export]
         files[name] = write(made, questions, plan.templates)
     notes = write_files(folder, files | {RECORD: record.as_json()})
-    return [
-        *notes,
-        f"Wrote {size} variants to {folder}. Hand out what is in {folder / 'sheets'}; the rest holds answers.",
-    ]
+    done = f"Wrote v001 to {variant_code(size)} in {folder}."
+    return [*notes, f"{done} Hand out what is in {folder / 'sheets'}; the rest holds answers."]
 
 
 def _handouts(

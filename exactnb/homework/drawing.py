@@ -8,14 +8,14 @@ from fractions import Fraction
 from random import Random
 
 from ..conventions import Conventions
-from ..documents import Documents
 from ..exact.rationals import ONE
 from ..exact.values import to_float
-from ..feature import Feature
+from ..features.base import Feature
+from ..features.documents import Documents
+from ..features.normal import Normal
+from ..features.words import words
 from ..model import Model
-from ..normal import Normal
 from ..settings import ByClass, Query, Settings
-from ..words import words
 from .problems import clean_columns, number_text, table_text
 
 

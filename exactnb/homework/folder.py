@@ -9,7 +9,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..reading.files import read_text
-from ..saving import as_bytes, save, writing
+from ..system.saving import as_bytes, save, writing
 from .questions import Question
 from .roster import Student
 

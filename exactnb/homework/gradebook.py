@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..formats import ENDINGS
 from ..report.wording import Wording
-from ..saving import csv_text
+from ..system.saving import csv_text
 from .folder import write_files
 from .grading import Marking
 from .sheets import points_text

@@ -23,7 +23,7 @@ from ..report.writer import Writer
 from ..results import Report
 from ..setting_types import PROBABILITY
 from ..settings import Settings, overlay, read_settings
-from ..workers import in_workers
+from ..system.workers import in_workers
 from .folder import read_record
 from .questions import Question
 from .sheets import points_text
@@ -129,7 +129,7 @@ class _Grader:
         parts, worth = self.parts(student.variant), self.settings.points / len(asked)
         marks = mark_all(self._entries(submission, asked, parts), parts, self.settings.figures)
         blanks = [question for question in asked if question not in submission.answers]
-        losses = [Loss(question.header, "grades.blank", worth) for question in blanks]
+        losses = [Loss(question.header, "blank", worth) for question in blanks]
         described = []
         for mark in marks:
             header, credit = asked[mark.line - 1].header, mark.credit(self.credit)
@@ -138,19 +138,13 @@ class _Grader:
                 reason = say(f"unreadable.{trouble.reason}", text=trouble.text)
                 review.append(plain(say("review.unreadable", step=header, reason=reason)))
             if credit < 1:
-                losses.append(Loss(header, _cause(mark), worth * (1 - credit)))
+                losses.append(Loss(header, (mark.mistakes or [mark.verdict])[0], worth * (1 - credit)))
         points = self.settings.points - sum(loss.points for loss in losses)
         grade = Grade(student, submission.line, points, described, losses, review)
         if self.marking.feedback is None:
             return grade
         report = _Feedback(self.settings, parts, marks, blanks, grade, self.marking.hints)
         return replace(grade, feedback=report.render(self.marking.feedback, templates=self.marking.templates))
-
-
-def _cause(mark: Mark) -> str:
-    if mark.findings:
-        return f"hint.{mark.mistakes[0]}"
-    return "grades.arithmetic" if mark.slip else f"grades.{mark.verdict}"
 
 
 def grade_class(folder: Path, answers: Path, flags: Mapping[str, Any], marking: Marking) -> Grades:

@@ -10,8 +10,8 @@ from ..errors import InputError
 from ..exact.rationals import rational, terminating
 from ..model import Model
 from ..reading.inference import CODES
-from ..saving import quoted
 from ..settings import Settings, in_group, read_settings
+from ..system.saving import quoted
 
 
 def number_text(value: Fraction) -> str:

@@ -6,7 +6,6 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from ..archives import zipped
 from ..derivation import Derivation
 from ..errors import InputError
 from ..exact.values import Value, is_zero, rounded, to_float
@@ -21,6 +20,7 @@ from ..report.solution import part_titles, worked_solution
 from ..report.wording import Wording
 from ..report.writer import Writer
 from ..steps import Step
+from ..system.archives import zipped
 from .folder import digest
 from .questions import Question
 from .sheets import as_posed, own_question, points_text

@@ -6,9 +6,9 @@ import re
 import zipfile
 from collections.abc import Sequence
 
-from ..archives import zipped
 from ..report.document import columns_taken
 from ..report.escaping import clean
+from ..system.archives import zipped
 
 
 def text_workbook(rows: Sequence[Sequence[str]], fixed_columns: int) -> bytes:

@@ -23,7 +23,7 @@ _MOST_BARS = 12
 class Loss(NamedTuple):
     step: str
     cause: str
-    """Names a sentence in the wording."""
+    """A mistake, a verdict or "blank"."""
     points: Fraction
 
 
@@ -86,7 +86,7 @@ class Grades(Report):
         ]
         if losses:
             blocks += _lost("where", "sheet.step", [(loss.step, loss.points) for loss in losses], writer, with_pictures)
-            causes = [(say.plain(loss.cause), loss.points) for loss in losses]
+            causes = [(say.plain(f"cause.{loss.cause}"), loss.points) for loss in losses]
             blocks += _lost("why", "grades.cause", causes, writer, with_pictures)
         if self.to_review:
             rows: list[list[Text]] = [

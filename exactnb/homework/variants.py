@@ -115,7 +115,8 @@ def _sampled(draws: Iterator[tuple[int, Variant | None]], model: Model, zero_cou
     first = list(islice(candidates, _SAMPLE))
     sample = [variant for _, variant in first]
     asked = standard(sample, all(variant.parts[0].model is model for variant in sample), avoid_zeros=not zero_count)
-    answers, used, fussy = set(), -1, True
+    answers: set[object] = set()
+    used, fussy = -1, True
     for number, variant in chain(first, candidates):
         fussy = fussy and idle < _FUSSY + 10 * _SAMPLE * (not answers)
         is_new = number != used and variant.answer not in answers

@@ -10,10 +10,10 @@ from ..conventions import Conventions
 from ..derivation import Derivation
 from ..errors import InputError
 from ..exact.values import Value
-from ..feature import Unseen
-from ..features.categorical import Categorical
-from ..features.text import Text
-from ..normal import Normal
+from ..features.base import Unseen
+from ..features.normal import Normal
+from ..kinds.categorical import Categorical
+from ..kinds.text import Text
 from ..settings import PRESETS, read_settings
 from ..steps import Formula, Key, Step, leaf, rewrite
 

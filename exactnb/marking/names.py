@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from ..derivation import Derivation
-from ..documents import Documents
 from ..errors import InputError
-from ..normal import Normal
+from ..features.documents import Documents
+from ..features.normal import Normal
 from ..steps import Key
 from .expressions import Unreadable
 

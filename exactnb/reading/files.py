@@ -9,8 +9,8 @@ from pathlib import Path
 
 from .. import limits
 from ..errors import InputError, flag
-from ..progress import progress_bar
 from ..settings import Settings
+from ..system.progress import progress_bar
 from . import delimited
 from .excel import excel_records
 from .layout import HEAD_ROWS, Layout, Record, find_layout

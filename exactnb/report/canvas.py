@@ -8,6 +8,8 @@ from .escaping import clean
 
 WIDTH = 440
 FONT_SIZE = 8.5
+_FONTS = "'New Computer Modern', 'Latin Modern Roman', Georgia, serif"
+_CHINESE_FONTS = "'Noto Serif CJK SC', 'Source Han Serif SC', 'Songti SC', SimSun, serif"
 _COLOURS = ("#1f6fb2", "#c0561b", "#2e8b57", "#8b4fa8", "#777777")
 _DASHES = ("none", "5 2.5", "1.2 2.2", "7 2 1.2 2", "3 3")
 _MARKERS = (
@@ -56,6 +58,8 @@ class Canvas:
     def label(self, at: Point, text: str, anchor: str = "middle") -> None:
         """Centred on its height."""
         place = f'x="{at[0]:.1f}" y="{at[1] + FONT_SIZE / 3:.1f}" text-anchor="{anchor}"'
+        if columns_taken(text) > len(text):
+            place += f' font-family="{_CHINESE_FONTS}"'
         self._marks.append(f'<text {place} fill="currentColor">{html.escape(clean(text))}</text>')
 
     def legend(self, names: Sequence[str], y: float) -> None:
@@ -68,10 +72,9 @@ class Canvas:
             x += text_width(name) + 40
 
     def svg(self, height: float) -> str:
-        fonts = "'New Computer Modern', 'Latin Modern Roman', Georgia, 'Noto Serif CJK SC', serif"
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height:.0f}" font-size="{FONT_SIZE}" '
-            f'font-family="{fonts}">{"".join(self._marks)}</svg>'
+            f'font-family="{_FONTS}">{"".join(self._marks)}</svg>'
         )
 
 

@@ -104,7 +104,7 @@ class Equations:
         if not self.may_pair or len(self.rows) % 2:
             return False
         halves = (zip(*self._widths[start::2], strict=True) for start in (0, 1))
-        return sum(0.9 * max(left) + max(chain) + 0.75 * max(note) for left, chain, note in halves) <= LINE
+        return sum(0.9 * max(left) + max(chain) + 0.85 * max(note) for left, chain, note in halves) <= LINE
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from .mathtree import Node, symbol
 
 # Controls could drive a terminal or break XML, and the direction marks could reorder a line.
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_BAR = "\xa0|\xa0"
 _LONG_WORD = re.compile(r"[^\s\u2e80-\uffff]{30}(?=\S)")
 
 
@@ -83,7 +84,8 @@ def typst_string(text: str) -> str:
 
 
 def _in_typst(text: str) -> str:
-    return f"#{typst_string(breakable(text))};"
+    # P(x | c) is not broken at its bar.
+    return f"#{typst_string(breakable(text).replace(' | ', _BAR))};"
 
 
 def _in_lms(text: str) -> str:

@@ -9,11 +9,11 @@ from collections.abc import Iterator, Sequence
 from .. import formulas
 from ..conventions import Conventions
 from ..derivation import Derivation
-from ..documents import Documents
-from ..feature import Feature
-from ..features.gaussian import Gaussian
+from ..features.base import Feature
+from ..features.documents import Documents
+from ..features.normal import Measurement
+from ..kinds.gaussian import Gaussian
 from ..model import Model
-from ..normal import Measurement
 from ..steps import Key, Step, leaf, walk
 from .document import Block, Equations, Paragraph, Table, Text
 from .pictures import factor_logs, most_telling

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from ..derivation import Derivation, part_name
+from ..marking.agreement import equal
 from ..marking.diagnosis import Finding
 from ..marking.marks import PASSING, Mark, working_order
-from ..marking.names import DECISION
+from ..marking.names import DECISION, ORDER
 from ..steps import Key, Step, walk
 from .canvas import clipped
 from .document import Block, Equations, Paragraph, Table, Text
@@ -60,7 +61,7 @@ def _explanation(mark: Mark, derivation: Derivation, writer: Writer, hints: bool
         hint = say(f"hint.{finding.mistake.name}")
         yield Paragraph(say.run_on(opening, hint if hints else _why(finding, derivation, writer)))
         if not hints and i < 2:
-            yield from _side_by_side(finding, writer)
+            yield from _side_by_side(finding, derivation, writer)
     if mark.slip:
         before, after = (clipped(link.text, 80) for link in mark.slip)
         which = "check.arithmetic" if mark.set_up_right else "check.second_slip"
@@ -72,7 +73,7 @@ def _explanation(mark: Mark, derivation: Derivation, writer: Writer, hints: bool
         yield Paragraph(say.run_on(sentence, say("check.false_zero") if mark.false_zero else (), shown))
     if mark.right and not hints and not mark.findings:
         own = mark.own if mark.verdict == "follow-through" else None
-        yield from _beside([(mark.right, own)], writer)
+        yield from _beside([(mark.right, own)], derivation, writer)
 
 
 def _why(finding: Finding, derivation: Derivation, writer: Writer) -> Text:
@@ -97,20 +98,21 @@ def _why(finding: Finding, derivation: Derivation, writer: Writer) -> Text:
     return sentence
 
 
-def _side_by_side(finding: Finding, writer: Writer) -> Iterator[Block]:
+def _side_by_side(finding: Finding, derivation: Derivation, writer: Writer) -> Iterator[Block]:
     """From the step where the mistake is made to the line that shows it."""
     wrong = {step.key: step for step in walk([finding.wrong])}
     scores = [
         step for step in walk([finding.right]) if step.key.name == "score" and wrong.get(step.key, step) is not step
     ]
     pairs = [finding.site(), *((step, wrong[step.key]) for step in scores[:4]), (finding.right, finding.wrong)]
-    yield from _beside(list({right.key: (right, made) for right, made in pairs}.values()), writer)
+    yield from _beside(list({right.key: (right, made) for right, made in pairs}.values()), derivation, writer)
 
 
-def _beside(pairs: Sequence[tuple[Step, Step | None]], writer: Writer) -> Iterator[Block]:
+def _beside(pairs: Sequence[tuple[Step, Step | None]], derivation: Derivation, writer: Writer) -> Iterator[Block]:
     rows = []
     for right, own in pairs:
         rows += [writer.working.equation(own, writer.say("check.yours"))] if own else []
-        rows += [writer.working.equation(right, writer.say("check.right"))]
+        on_course = right.key.name not in ORDER or equal(right.value, derivation.step(right.key).value)
+        rows += [writer.working.equation(right, writer.say("check.right" if on_course else "check.right_for_you"))]
     if shown := [row for row in rows if row]:
         yield Equations(shown, may_pair=len(shown) == 2 * len(pairs))

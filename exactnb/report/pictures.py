@@ -9,7 +9,7 @@ from sympy import Rational
 from .. import formulas
 from ..derivation import Derivation
 from ..exact.values import is_symbolic, log_float, to_float
-from ..normal import Normal
+from ..features.normal import Normal
 from .canvas import SERIES, WIDTH, Canvas, clipped, text_width
 from .document import Figure, plain
 from .wording import Wording

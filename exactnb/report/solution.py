@@ -1,15 +1,15 @@
 """A worked solution, in the order of a textbook's example."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from ..conventions import Conventions
 from ..derivation import Derivation, part_name
-from ..documents import Documents
 from ..exact.closed import Closed
 from ..exact.rationals import ONE
 from ..exact.roots import Root
 from ..exact.values import is_symbolic
+from ..features.documents import Documents
 from ..model import Model
 from ..steps import Key, leaf
 from . import estimates, pictures
@@ -80,7 +80,9 @@ def steps_to_decision(part: Derivation, writer: Writer, with_pictures: bool, alo
     if part.defined:
         blocks += [writer.lead("evidence", say("solution.evidence")), *writer.equations([part.evidence])]
         blocks += [writer.lead("posteriors", say("solution.posteriors"))]
-        blocks += writer.equations([*part.posteriors.values(), *part.adjustments.values()])
+        both = (part.posteriors.values(), part.adjustments.values())
+        # Two to a line: the two classes side by side, or with more, each posterior beside its adjustment.
+        blocks += writer.equations(chain(*(both if len(part.posteriors) == 2 else zip(*both, strict=True))))
         blocks += _limits(part, writer) if part.conventions.symbolic else []
         if part.risks:
             blocks += [writer.lead("risks", say("solution.risks")), *writer.equations(part.risks.values())]

@@ -6,10 +6,10 @@ from fractions import Fraction
 import numpy as np
 
 from ..derivation import Derivation
-from ..documents import Documents
-from ..features.categorical import Categorical
-from ..features.gaussian import Gaussian
+from ..features.documents import Documents
 from ..given import GivenLabels, GivenNormal, GivenWords
+from ..kinds.categorical import Categorical
+from ..kinds.gaussian import Gaussian
 from ..model import Model, Observed
 from ..steps import Key
 from .canvas import clipped

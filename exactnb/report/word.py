@@ -11,7 +11,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
 from docx.shared import Mm, Pt, RGBColor
 
-from ..archives import repeatable
+from ..system.archives import repeatable
 from . import mathprint
 from .document import (
     LINE,

@@ -25,7 +25,7 @@ _MOST_FACTORS = 40
 _WIDEST = 76
 
 _FRACTIONS_ONLY = ("prior", "likelihood", "word", "sum", "deviations")
-_PERCENTAGES = ("posterior", "accuracy", "precision", "recall")
+_PERCENTAGES = ("posterior", "accuracy", "precision", "recall", "f1")
 
 Link = tuple[Node, bool]
 """A form of a value, and whether it is exact."""
@@ -156,7 +156,9 @@ class Working:
         if not all(exact for _, exact in operands):
             # Beside a rounded number, a long exact fraction would only be clutter.
             operands = [
-                self.decimal(earlier.value) if self._is_measured(earlier) and self._is_clutter(earlier, node) else (node, exact)
+                self.decimal(earlier.value)
+                if self._is_measured(earlier) and self._is_clutter(earlier, node)
+                else (node, exact)
                 for earlier, (node, exact) in zip(inputs, operands, strict=True)
             ]
         formula = step.formula if len(inputs) == len(step.inputs) else formulas.product

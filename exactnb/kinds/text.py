@@ -8,15 +8,15 @@ from typing import Self
 import numpy as np
 
 from ..conventions import Conventions
-from ..documents import Documents
 from ..errors import InputError, flag, quote
 from ..exact.sums import Floats
-from ..feature import EPSILON, Examples, Logs
+from ..features.base import EPSILON, Examples, Logs
+from ..features.documents import Documents
+from ..features.words import Bags, read_documents
 from ..reading.columns import Column, Rows
 from ..reading.table import Table
 from ..settings import Settings
 from ..steps import Key, Step
-from ..words import Bags, read_documents
 
 
 @dataclass(frozen=True)

@@ -8,15 +8,15 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from . import formulas
-from .conventions import Conventions
-from .errors import InputError, flag, quote, suggestion
-from .exact.sums import Floats
-from .exact.values import Value, log_float
-from .reading.columns import Column, Rows
-from .reading.table import Table
-from .settings import Settings
-from .steps import Step
+from .. import formulas
+from ..conventions import Conventions
+from ..errors import InputError, flag, quote, suggestion
+from ..exact.sums import Floats
+from ..exact.values import Value, log_float
+from ..reading.columns import Column, Rows
+from ..reading.table import Table
+from ..settings import Settings
+from ..steps import Step
 
 EPSILON = 2.0**-52
 

@@ -11,7 +11,7 @@ import numpy as np
 from ..conventions import Conventions
 from ..errors import InputError, flag, listed, quote
 from ..exact.sums import Floats
-from ..feature import EPSILON, Examples, Feature, Logs, Unseen
+from ..features.base import EPSILON, Examples, Feature, Logs, Unseen
 from ..literals import Values, is_number
 from ..reading.columns import Column
 from ..reading.notation import NOT_AVAILABLE

@@ -14,9 +14,9 @@ from ..conventions import Conventions
 from ..errors import InputError, flag, quote
 from ..exact.sums import Floats, sum_and_squares
 from ..exact.values import Value, is_zero, to_float
-from ..feature import Examples, Logs
-from ..normal import Normal
-from ..normal_logs import Curves
+from ..features.base import Examples, Logs
+from ..features.normal import Normal
+from ..features.normal_logs import Curves
 from ..reading.columns import Column, Rows
 from ..reading.table import Table
 from ..settings import Settings

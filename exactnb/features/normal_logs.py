@@ -8,12 +8,12 @@ from functools import cached_property
 
 import numpy as np
 
-from . import formulas
-from .exact.rationals import rational
-from .exact.sums import Floats, typed
-from .exact.values import Value, to_float
-from .feature import EPSILON, Logs
-from .reading.columns import Numbers
+from .. import formulas
+from ..exact.rationals import rational
+from ..exact.sums import Floats, typed
+from ..exact.values import Value, to_float
+from ..reading.columns import Numbers
+from .base import EPSILON, Logs
 
 # Past this ratio of mean to deviation, the rounding of x itself would blur a float posterior.
 _ILL_CONDITIONED = 1e4

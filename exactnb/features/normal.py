@@ -8,20 +8,20 @@ from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from . import formulas, limits
-from .conventions import Conventions
-from .errors import InputError, flag, quote
-from .exact.closed import PI
-from .exact.rationals import rational
-from .exact.values import Value, sqrt
-from .feature import Distinct, Feature, Logs
-from .literals import label, number
+from .. import formulas, limits
+from ..conventions import Conventions
+from ..errors import InputError, flag, quote
+from ..exact.closed import PI
+from ..exact.rationals import rational
+from ..exact.values import Value, sqrt
+from ..literals import label, number
+from ..reading.columns import Coded
+from ..reading.notation import NOT_AVAILABLE, to_plain
+from ..reading.table import Table
+from ..settings import Settings
+from ..steps import Key, Step, leaf
+from .base import Distinct, Feature, Logs
 from .normal_logs import Curves
-from .reading.columns import Coded
-from .reading.notation import NOT_AVAILABLE, to_plain
-from .reading.table import Table
-from .settings import Settings
-from .steps import Key, Step, leaf
 
 
 class Measurement(Fraction):

@@ -5,14 +5,14 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from . import formulas, limits
-from .conventions import Conventions
-from .exact.sums import Floats
-from .exact.values import to_float
-from .feature import EPSILON, Distinct, Feature, Logs, Unseen
-from .reading.table import Table
-from .settings import Settings
-from .steps import Step, leaf
+from .. import formulas, limits
+from ..conventions import Conventions
+from ..exact.sums import Floats
+from ..exact.values import to_float
+from ..reading.table import Table
+from ..settings import Settings
+from ..steps import Step, leaf
+from .base import EPSILON, Distinct, Feature, Logs, Unseen
 from .words import Bag, Bags, read_documents, words
 
 

@@ -7,12 +7,12 @@ from typing import Self
 import numpy as np
 
 from ..errors import InputError, listed, quote
-from ..feature import Examples
+from ..features.base import Examples
+from ..features.words import Bag, Bags, read_documents
 from ..reading.columns import Column
 from ..reading.table import Table
 from ..setting_types import COUNT
 from ..settings import Settings
-from ..words import Bag, Bags, read_documents
 from .text import Text
 
 

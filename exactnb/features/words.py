@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .errors import InputError, flag, quote
-from .literals import label
-from .reading.columns import Coded, Column, Rows, from_arrow
+from ..errors import InputError, flag, quote
+from ..literals import label
+from ..reading.columns import Coded, Column, Rows, from_arrow
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 # Chinese words are seldom longer than a four-character idiom.

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from .errors import InputError
+from ..errors import InputError
 
 # What a spreadsheet would run. A signed number and a lone + or - are not formulas.
 _FORMULA = re.compile(r"\s*[=@]|\s*[+-](?![\d.,/%eE+-]*$)|[\t\r]")

@@ -1,0 +1,1 @@
+"""Files, threads, processes and the progress bar. Nothing here knows naive Bayes."""
