@@ -52,7 +52,7 @@ class Problem:
         """Work a query, given as feature → value, or a list or a DataFrame of them."""
         queries = QUERIES.parse(query, "query")
         if hasattr(query, "index") and not isinstance(query, Sequence):
-            # A row of a DataFrame brings its other columns along.
+            # A row of a DataFrame brings its class and its id along.
             queries = tuple(self.model.row_query(row, row.values()) for row in queries)
         return Solution(self.model, derive_all(self.model, queries))
 

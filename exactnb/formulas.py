@@ -26,6 +26,19 @@ def sqrt(x: Any) -> Any:
     return _function("sqrt", x)
 
 
+def power(base: Any, times: Any) -> Any:
+    return rationals.power(base, int(times)) if isinstance(base, Rational) else base**times
+
+
+def square(x: Any) -> Any:
+    return power(x, 2)
+
+
+def share(part: Any, whole: Any) -> Any:
+    both_rational = isinstance(part, Rational) and isinstance(whole, Rational)
+    return rationals.quotient(part, whole) if both_rational else part / whole
+
+
 def total(*terms: Any) -> Any:
     return reduce(operator.add, terms)
 
@@ -72,20 +85,16 @@ def complement(*others: Any) -> Any:
     return reduce(operator.sub, others, 1)
 
 
-def power(likelihood: Any, times: Any) -> Any:
-    return likelihood**times
-
-
 def mean(sum: Any, size: Any) -> Any:
     return sum / size
 
 
 def squared_deviations(mean: Any, *measurements: Any) -> Any:
-    return total(*((x - mean) ** 2 for x in measurements))
+    return total(*(square(x - mean) for x in measurements))
 
 
 def squared_deviations_from_sums(mean: Any, squares: Any, sum: Any, size: Any) -> Any:
-    return squares - 2 * mean * sum + size * mean**2
+    return squares - 2 * mean * sum + size * square(mean)
 
 
 def sample_variance(deviations: Any, size: Any) -> Any:
@@ -100,10 +109,6 @@ def smoothed_variance(variance: Any, var_smoothing: Any, largest_variance: Any) 
     return variance + var_smoothing * largest_variance
 
 
-def square(sd: Any) -> Any:
-    return sd**2
-
-
 def z_score(x: Any, column_mean: Any, column_variance: Any) -> Any:
     return (x - column_mean) / sqrt(column_variance)
 
@@ -113,7 +118,7 @@ def z_variance(variance: Any, column_variance: Any) -> Any:
 
 
 def exponent(x: Any, mean: Any, variance: Any) -> Any:
-    return -((x - mean) ** 2 / (2 * variance))
+    return -(square(x - mean) / (2 * variance))
 
 
 def normalizer(variance: Any, pi: Any) -> Any:
@@ -133,20 +138,16 @@ def score(prior: Any, joint: Any) -> Any:
 
 
 def posterior(score: Any, evidence: Any) -> Any:
-    return score / evidence
+    return share(score, evidence)
 
 
 def adjustment(joint: Any, evidence: Any) -> Any:
-    return joint / evidence
+    return share(joint, evidence)
 
 
 def expectation(*pairs: Any) -> Any:
     """Σ value × probability, over values and probabilities in turn."""
     return total(*(product(a, b) for a, b in zip(pairs[::2], pairs[1::2], strict=True)))
-
-
-def share(part: Any, whole: Any) -> Any:
-    return part / whole
 
 
 def precision(hits: Any, false_alarms: Any) -> Any:
@@ -159,7 +160,3 @@ def recall(hits: Any, misses: Any) -> Any:
 
 def f1(hits: Any, false_alarms: Any, misses: Any) -> Any:
     return share(2 * hits, 2 * hits + false_alarms + misses)
-
-
-def average(*terms: Any) -> Any:
-    return total(*terms) / len(terms)

@@ -138,9 +138,10 @@ class Model:
         return InputError(f"{start} is not a feature. {suggestion(name, [*owners, *self.doubts])}")
 
     def row_query(self, names: Iterable[str], row: Iterable[str]) -> Query:
-        """A table's row as a query, without the columns that are not features."""
-        known = {*self.owners(), *self.doubts}
-        return {name: text for name, text in zip(names, row, strict=True) if name in known and text}
+        """A table's row as a query, without the class and the other columns that are known not to be features."""
+        roles = self.training and self.training.roles
+        others = {self.target, *((roles.count, *roles.ignored) if roles else ())}
+        return {name: text for name, text in zip(names, row, strict=True) if name not in others and text}
 
     def queries(self) -> tuple[Query, ...]:
         """The problem's queries, or failing that its rows that have no class."""

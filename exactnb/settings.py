@@ -61,6 +61,7 @@ class Settings:
     header: int | None = _file(types.whole(1, 10**6), "the line that holds the column names")
     columns: tuple[str, ...] = _file(types.NAMES, "names for a table that has no header", ())
     skip_lines: tuple[int, ...] = _file(types.many(types.whole(1, 10**12)), "a line that is not data", ())
+    as_is: bool = _file(types.SWITCH, "the first line is the header, and every other is data", False)
     decimal: str | None = _file(types.choice("point", "comma"), "the decimal mark, where 1,234 is ambiguous")
     missing: tuple[str, ...] = _file(types.NAMES, "a cell text that means missing, besides empty and ?", ())
 
@@ -191,7 +192,7 @@ def second_file_settings() -> list[str]:
 def for_second_file(settings: Settings, prefix: str, own: Mapping[str, Any]) -> Settings:
     """How to read test rows or a roster: spelt as the data is, but with a layout of their own."""
     read = read_settings(own)
-    layout = {"header", "columns", "skip_lines", "separator"}
+    layout = {"header", "columns", "skip_lines", "separator", "as_is"}
     if (settings.data or "").lower().endswith(".xlsx"):
         layout.add("sheet")
     changed = {name: getattr(read, name) for name in {*layout, *own}}

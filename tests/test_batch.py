@@ -162,10 +162,9 @@ def refitted(frame, folds, **settings):
 def test_leave_one_out_and_folds_are_fresh_fits(seed, kind):
     rng = random.Random(seed)
     if kind == "labels":
-        frame, settings = random_labels(rng, 14, 3), {"alpha": seed % 2, "prior_alpha": seed % 3}
+        frame, settings = random_labels(rng, 14, 3), {"alpha": Fraction(1 + seed, 4), "prior_alpha": seed % 3}
         frame.iloc[0, 0], frame.iloc[1, 1] = "once", "?"
         settings["categorical"] = ["f0", "f1", "f2"]
-        settings["alpha"] = settings["alpha"] or Fraction(1, 10)
     elif kind in ("numbers", "scaled"):
         frame, settings = random_numbers(rng, 15), {"var_smoothing": seed / 10, "standardize": kind == "scaled"}
         frame.iloc[2, 0], frame.iloc[3, 1] = np.nan, 40.5
@@ -180,7 +179,7 @@ def test_leave_one_out_and_folds_are_fresh_fits(seed, kind):
 
 def test_ties_undefined_rows_and_new_classes_are_not_correct(run, file):
     train = file("train.csv", "a,b,y\nx,x,A\nx,z,A\nz,z,B\nw,z,B\n")
-    test = file("test.csv", "y,b,a\nA,x,x\nA,x,z\nB,,\nC,z,z\n?,x,x\n".replace("B,,", "B,?,new"))
+    test = file("test.csv", "y,b,a\nA,x,x\nA,x,z\nB,?,new\nC,z,z\n?,x,x\n")
     printed = run("evaluate", train, "--target", "y", "--test", test, "--format", "json").json
     assert [printed[name] for name in ("correct", "total", "ties", "undefined")] == [1, 4, 1, 1]
     assert (printed["accuracy"]["exact"], printed["confusion"]["C"]["B"], printed["precision"]["C"]) == ("1/4", 1, None)

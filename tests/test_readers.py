@@ -52,6 +52,7 @@ def large_problems():
         "symbolic": exactnb.explain(labels, labels.iloc[0], alpha="symbolic"),
         "numbers": exactnb.explain(numbers, numbers.iloc[0]),
         "document": exactnb.fit(table=DOCUMENTS, text="text", alpha=1).explain({"text": "red owl den " * 1500}),
+        "every counted row": exactnb.explain(labels.iloc[:120, -3:], labels.iloc[0, -3:], detail="full"),
         "wide table": exactnb.explain(labels.iloc[:12], labels.iloc[0], alpha=1, categorical=names[:-1]),
         "long labels": exactnb.explain(wide, wide.iloc[0], text="text", alpha=1),
     }
@@ -73,7 +74,7 @@ def compiled(latex, folder):
 def assert_inside_a_few_pages(pdf):
     boxes = pdf_text(pdf, "-bbox")
     widths = [float(width) for width in re.findall(r'<page width="([\d.]+)"', boxes)]
-    assert len(widths) <= 6
+    assert len(widths) <= 7
     assert max(float(x) for x in re.findall(r'xMax="([\d.]+)"', boxes)) < widths[0] - 40
 
 

@@ -162,6 +162,25 @@ def test_kinds_of_column(cells, kind):
     assert exactnb.fit(table=table).solve().to_dict()["features"] == {"x": kind}
 
 
+def test_a_class_may_share_its_name_with_the_class_column():
+    table = "sky,play\nclear,play\nclear,play\ngrey,stay\ngrey,play\n"
+    assert exactnb.fit(table=table, target="play").explain({"sky": "clear"}).decision == ("play",)
+
+
+def test_a_row_that_only_looks_like_totals():
+    table = "eclipse,seen\npartial,no\npartial,yes\ntotal,yes\n"
+    with pytest.raises(exactnb.InputError, match="--as-is"):
+        exactnb.fit(table=table, header=1)
+    assert exactnb.fit(table=table, as_is=True).explain({"eclipse": "total"}).decision == ("yes",)
+
+
+def test_a_series_as_a_query_loses_no_feature():
+    model = exactnb.fit(frame_of(LOAN))
+    assert model.explain(frame_of(LOAN).iloc[0].rename({"job": "JOB"})).likelihoods.keys() == QUERY.keys()
+    with pytest.raises(exactnb.InputError, match="jbo"):
+        model.explain(frame_of(LOAN).iloc[0].rename({"job": "jbo"}))
+
+
 def test_labels_stay_as_written():
     table = "zone,y\n01,A\n1,A\nNA,B\nna,B\ncafe\u0301,B\n"
     model = exactnb.fit(table=table, categorical="zone")

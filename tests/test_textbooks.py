@@ -118,7 +118,7 @@ def test_ties_and_all_zero_scores():
 
 
 def test_rows_with_no_class_are_the_queries():
-    solution = solve(LOAN + "Good,Low,Unstable,?\nGood,,,\n".replace("Good,,,", "Bad,,Stable,"))
+    solution = solve(LOAN + "Good,Low,Unstable,?\nBad,,Stable,\n")
     assert [part.posteriors["Yes"] for part in solution] == [R(3, 4), R(1, 3)]
 
 
@@ -185,6 +185,18 @@ def test_symbolic_alpha():
     assert sympy.sympify(printed["flips"][0]["exact"]) == flip
     assert printed["decisions"] == [["No"], ["Yes"]]
     assert [printed["limits"]["Yes"][end]["exact"] for end in ("zero", "infinity")] == ["8/33", "5/9"]
+
+
+def test_a_flip_at_the_root_of_a_quadratic():
+    counts = {"u": {"x": {"A": 0, "B": 1}, "z": {"A": 2, "B": 1}}, "v": {"x": {"A": 1, "B": 2}, "z": {"A": 1, "B": 0}}}
+    solution = solve(counts=counts, priors={"A": "3/4", "B": "1/4"}, alpha="symbolic", query={"u": "x", "v": "x"})
+    assert solution.flips == [1]  # 3α(1 + α) = (1 + α)(2 + α)
+    counts["v"] = {"x": {"A": 0, "B": 2}, "z": {"A": 2, "B": 0}}
+    solution = solve(counts=counts, priors={"A": "3/4", "B": "1/4"}, alpha="symbolic", query={"u": "x", "v": "x"})
+    assert solution.flips == [2]  # 3α² = (1 + α)(2 + α)
+    solution = solve(counts=counts, priors={"A": "2/3", "B": "1/3"}, alpha="symbolic", query={"u": "x", "v": "x"})
+    assert solution.flips == [(3 + sympy.sqrt(17)) / 2]  # 2α² = (1 + α)(2 + α)
+    assert "α1 = 3/2 + 1/2 × √17 ≈ 3.56" in solution.render()
 
 
 def test_the_full_tables_and_the_number_of_free_parameters():

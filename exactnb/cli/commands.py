@@ -36,11 +36,12 @@ def _problem(arguments: Namespace) -> Problem:
     return problem
 
 
-def _guard_inputs(arguments: Namespace, *others: str | None) -> None:
-    named = [getattr(arguments, name, None) for name in ("source", "rows", "answers", "roster")]
-    inputs = [Path(path) for path in (*named, *others) if path]
-    if len({id(path) for path in inputs if str(path) == "-"}) > 1 + (named[0] == "-"):
+def _guard_inputs(arguments: Namespace, *tables: str | None) -> None:
+    named = [getattr(arguments, name, None) for name in ("rows", "answers", "roster")]
+    inputs = [Path(path) for path in (*named, *tables) if path]
+    if inputs.count(Path("-")) > 1:
         raise InputError("Only one input can come from standard input. Save the other as a file.")
+    inputs.append(Path(getattr(arguments, "source", "")))
     output = arguments.output
     if output and output.is_file() and any(path.is_file() and output.samefile(path) for path in inputs):
         raise InputError(f"{output} is also an input, and would be overwritten. Choose another name after -o.")

@@ -40,7 +40,9 @@ class Term(NamedTuple):
         return Term(self.r * other.r * (shared * outside), inside, q, self.d + other.d)
 
     def power(self, n: int) -> "Term":
-        r = self.r**n * Rational(self.s) ** (n // 2)
+        top, bottom = (self.r.p, self.r.q) if n > 0 else (self.r.q, self.r.p)
+        roots = self.s ** abs(n // 2)
+        r = Rational(top ** abs(n) * (roots if n > 0 else 1), bottom ** abs(n) * (1 if n > 0 else roots))
         return Term(r, self.s if n % 2 else 1, self.q * n, self.d * n)
 
 
@@ -89,7 +91,7 @@ def _quotient(top: Sum, bottom: Sum = _UNIT) -> Any:
 
 
 def _size(term: Term) -> tuple[Rational, int, Rational]:
-    return term.q, term.d, term.r**2 * term.s
+    return term.q, term.d, term.r * term.r * term.s
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Rationals of any size, in and out."""
+"""Rationals of any size, in and out. Python's own division and gcd take quadratic time, so GMP does the long ones."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cache
 from math import prod
 
+from gmpy2 import mpq, mpz
 from sympy import Rational
 
 ZERO, ONE = Rational(0), Rational(1)
@@ -28,7 +29,7 @@ def from_decimal(value: Decimal) -> Rational:
 
 def integer_text(n: int) -> str:
     # str() refuses integers of over 4,300 digits, and a library must not lift that limit for its process.
-    return str(n) if n.bit_length() < 2000 else str(Decimal(n))
+    return str(n) if n.bit_length() < 2000 else str(mpz(n))
 
 
 def text(value: Rational) -> str:
@@ -41,7 +42,8 @@ def truncated(value: Rational, figures: int) -> Decimal:
     if not top:
         return Decimal(0)
     shift = figures + 2 - (top.bit_length() - bottom.bit_length()) * 30103 // 100000
-    digits = top * 10**shift // bottom if shift >= 0 else top // (bottom * 10**-shift)
+    scale = mpz(10) ** abs(shift)
+    digits = int(top * scale // bottom if shift >= 0 else top // (bottom * scale))
     return context(figures, ROUND_DOWN).scaleb(digits if value.p > 0 else -digits, -shift)
 
 
@@ -54,8 +56,24 @@ def terminating(value: Rational, most_figures: int) -> Decimal | None:
 
 
 def product(factors: Iterable[Rational]) -> Rational:
-    """Multiply, then reduce once: reducing after each factor of a long document takes cubic time."""
+    """A long product is taken in pairs, since one factor at a time takes cubic time."""
     pairs = [(factor.p, factor.q) for factor in factors]
-    if len(pairs) > 50:
-        pairs = [(p**times, q**times) for (p, q), times in Counter(pairs).items()]
-    return Rational(prod([p for p, _ in pairs]), prod([q for _, q in pairs]))
+    if len(pairs) <= 50:
+        return Rational(prod([p for p, _ in pairs]), prod([q for _, q in pairs]))
+    powers = [mpq(*pair) ** times for pair, times in Counter(pairs).items()]
+    while len(powers) > 1:
+        powers = [prod(powers[i : i + 2]) for i in range(0, len(powers), 2)]
+    return _from_gmp(powers[0])
+
+
+def _from_gmp(value: mpq) -> Rational:
+    return Rational.from_coprime_ints(int(value.numerator), int(value.denominator))
+
+
+def quotient(top: Rational, bottom: Rational) -> Rational:
+    return _from_gmp(mpq(top.p, top.q) / mpq(bottom.p, bottom.q))
+
+
+def power(base: Rational, exponent: int) -> Rational:
+    """sympy's own power consults its assumptions, which takes fifty times as long."""
+    return _from_gmp(mpq(base.p, base.q) ** exponent)

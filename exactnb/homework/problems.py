@@ -63,7 +63,7 @@ def self_contained(model: Model) -> Settings:
         settings,
         table=table_text(columns),
         separator=",",
-        header=1,
+        as_is=True,
         target=roles.target,
         count=roles.count,
         kinds=kinds,

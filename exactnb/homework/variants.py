@@ -153,6 +153,6 @@ def _too_few(found: int, wanted: int, counted: bool, keeps_data: bool, zero_coun
     fixes += ["leaving out --zero-count allows more"] * zero_count
     fixes += ["more rows, more features in the query or a longer document give more"] * (not keeps_data)
     return (
-        f"This problem {'has' if counted else 'gave'} only {found} fair variants with different answers, and "
-        f"{wanted} are needed. Ask for fewer; {'; '.join(fixes)}."
+        f"This problem {'has' if counted else 'gave'} only {found} of the {wanted} fair variants with different "
+        f"answers that are needed. Ask for fewer; {'; '.join(fixes)}."
     )

@@ -10,6 +10,7 @@ import numpy as np
 from ..conventions import Conventions
 from ..errors import InputError, flag, quote
 from ..exact.sums import Floats
+from ..exact.values import is_zero
 from ..features.base import EPSILON, Examples, Logs
 from ..features.documents import Documents
 from ..features.words import Bags, read_documents
@@ -99,25 +100,31 @@ class Text(Documents):
         return conventions.estimates(counts, size, k), np.ones_like(counts)
 
     def left_out_logs(self, table: Table, examples: Examples, conventions: Conventions) -> Logs | None:
-        settings = conventions.settings
-        if settings.text_model == "bernoulli":
+        settings, size = conventions.settings, len(table)
+        bernoulli = settings.text_model == "bernoulli"
+        if bernoulli and is_zero(conventions.alpha):
             return None
         known, counts, totals = self._view(settings)
         bags = self.bags(table, settings).merged()
         assert bags.times is not None
         words = np.array([known.get(word, -1) for word in bags.vocabulary], np.intp)[bags.words]
         rows, times, words = bags.rows[words >= 0], bags.times[words >= 0], words[words >= 0]
-        if settings.text_model == "binary":
-            times = np.ones_like(times)
+        times = times if settings.text_model == "multinomial" else np.ones_like(times)
         # A word that only this row has leaves the vocabulary with it.
         lone = (np.sum(list(counts.values()), axis=0)[words] == times) & (self.kind == "text")
-        k = len(known) - np.bincount(rows, lone, len(table))
-        lengths = np.bincount(rows, times, len(table))
-        logs = np.empty((len(examples.classes), len(table)))
+        lengths = np.bincount(rows, times, size)
+        k = np.full(size, 2) if bernoulli else len(known) - np.bincount(rows, lone, size)
+        logs, offset = np.empty((len(examples.classes), size)), float(lengths.max())
         for i, cls in enumerate(examples.classes):
-            own = examples.codes == i
-            sizes = totals[cls] - lengths * own
+            own = (examples.codes == i).astype(np.intp)
+            sizes = self.documents[cls] - own if bernoulli else totals[cls] - lengths * own
             terms = np.log(conventions.estimates(counts[cls][words] - times * own[rows], sizes[rows], k[rows]))
-            logs[i] = np.bincount(rows[~lone], (terms * times)[~lone], len(table))
-        longest = float(lengths.max())
-        return Logs(lambda block: logs[:, block], (longest + 32) * EPSILON, longest)
+            logs[i] = np.bincount(rows[~lone], (terms * times)[~lone], size)
+            if bernoulli:
+                # Every word's absence, for a row of another class and for one of this, less the row's own words.
+                documents = self.documents[cls] - np.arange(2)[:, None]
+                absent = np.log(conventions.estimates(np.maximum(documents - counts[cls], 0), documents, 2))
+                logs[i] += absent.sum(axis=1)[own] - np.bincount(rows, absent[own[rows], words], size)
+                offset = max(offset, len(known) - 2 * absent.sum())
+        logs[:, ~bags.present] = 0
+        return Logs(lambda block: logs[:, block], (float(lengths.max()) + 32) * EPSILON, offset)

@@ -15,7 +15,8 @@ from .names import ORDER
 # The share of arbitrary numbers that the explanations tried so far may fit. A slip in a step that was not
 # written could be any of dozens, so it needs more figures.
 _CHANCE, _CHANCE_OF_UNSEEN_SLIP = 0.07, 0.04
-_MOST_SITES = 130
+# Nobody works more steps than this by hand.
+_MOST_SITES, _MOST_STEPS = 130, 5000
 
 
 class Finding(NamedTuple):
@@ -36,6 +37,8 @@ class Finding(NamedTuple):
 def diagnose(written: Written, step: Step, of: Derivation, as_written: Callable[[Step], Step]) -> list[Finding]:
     """`step` rests on what the student meant in earlier lines; `as_written` puts their rounded numbers in."""
     earlier = list(walk([step]))
+    if len(earlier) > _MOST_STEPS:
+        return []
     names = {each.key.name for each in earlier}
     sites = [each for each in earlier[:-1] if each.key.name in {*CELLS, "prior"}]
     seen: set[object] = set()

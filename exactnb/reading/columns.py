@@ -31,6 +31,8 @@ class Origin:
     numbers: Rows
     settings: Settings
     decimal_commas: bool = False
+    has_layout: bool = True
+    """False for a DataFrame, whose rows are all data."""
 
     def place(self, row: int) -> str:
         return f"{self.source}, {self.unit} {self.numbers[row]}"

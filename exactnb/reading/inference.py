@@ -53,7 +53,7 @@ def infer(column: Column, weighted: bool) -> str:
         sample = column
     labels = [text for text in sample.coded.labels if text.casefold() not in NOT_AVAILABLE]
     numeric = [text for text in labels if looks_numeric(text)]
-    padded = any(map(_ZERO_PADDED.fullmatch, numeric))
+    padded = any(map(_ZERO_PADDED.fullmatch, numeric)) and not any("." in text for text in numeric)
     if numeric and not padded and (len(numeric) == len(labels) or _has_strays(sample, set(numeric))):
         return _kind_of_numbers(column, weighted)
     _check_units(sample, labels)

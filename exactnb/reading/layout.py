@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -60,8 +61,7 @@ class Layout:
         return Table.of_rows(self.names, rows, self.origin_of(np.array(lines, dtype=np.int64)))
 
     def origin_of(self, lines: np.ndarray) -> Origin:
-        at = self.origin
-        return Origin(at.source, at.unit, lines, at.settings, at.decimal_commas)
+        return replace(self.origin, numbers=lines)
 
     def _ragged(self, record: Record) -> InputError:
         at, short = self.origin, len(record.cells) <= self.positions[-1]
@@ -109,7 +109,8 @@ def find_layout(
                     f"{place}: {name} holds cells but has no name in the header. Name it, or leave it out with "
                     f"{flag('ignore', name)}. If this is not the header, give its {unit} with {origin.flag('header')}."
                 )
-        if settings.header is None and not _is_expected(first, expected) and _is_data(titles, positions, body):
+        vouched_for = settings.header or settings.as_is or _is_expected(first, expected or _named_in(settings))
+        if not vouched_for and _is_data(titles, positions, body):
             raise InputError(
                 f"{place} reads like data, so the table seems to have no header. Add one, or name the columns with "
                 f"{origin.flag('columns', 'A,B,C')}. If it is the header, give {origin.flag('header', first.line)}."
@@ -119,13 +120,19 @@ def find_layout(
     return Layout(names, positions, header, origin)
 
 
+def _named_in(settings: Settings) -> set[str]:
+    """Column names that the user has used, which a header of data would not hold."""
+    named = chain([settings.target or ""], settings.ignore, *settings.kinds.values(), *settings.query)
+    return set(filter(None, map(name_key, named)))
+
+
 def _is_expected(record: Record, expected: Collection[str]) -> bool:
     return bool(expected) and any(name_key(cell) in expected for cell in record.cells)
 
 
 def _first_row(head: Sequence[Record], origin: Origin, expected: Collection[str]) -> Record:
     """The first row of the table proper, which is its header if it has one."""
-    wanted = origin.settings.header
+    wanted = origin.settings.header or (head[0].line if origin.settings.as_is else None)
     if wanted is not None:
         for record in head:
             if record.line == wanted:

@@ -7,18 +7,19 @@ from .notation import NOT_AVAILABLE, looks_numeric
 from .table import Table
 
 _TOTAL = re.compile(
-    r"(?:(?:grand |sub-?)?totals?|sums?|summe|gesamt|means?|averages?|[合总總小共][计計]|[总總]和|平均值?)\s*[:：]?",
+    r"(?:(?:grand |sub-?)?totals?|sums?|[Σ∑]|overall|summe|gesamt|means?|averages?"
+    r"|[合总總小共][计計]|[总總]和|平均值?)\s*[:：]?",
     re.IGNORECASE,
 )
 _UNIT = re.compile(r"[(\[（].*[)\]）]")
 _NEAR = 200
 
 
-def _refuse(table: Table, row: int, what: str, cell: str, otherwise: str) -> InputError:
+def _refuse(table: Table, row: int, what: str, cell: str) -> InputError:
     origin = table.origin
     return InputError(
         f"{origin.place(row)} looks like {what} ({quote(cell)}), not data. Delete it, or leave it out with "
-        f"{origin.flag('skip_lines', origin.numbers[row])}. {otherwise}"
+        f"{origin.flag('skip_lines', origin.numbers[row])}. If it is data, give {origin.flag('as_is')}."
     )
 
 
@@ -27,8 +28,7 @@ def _near(table: Table, rows: slice) -> list[tuple[str, ...]]:
 
 
 def _is_checked(table: Table) -> bool:
-    """Naming the header says that the layout is as it stands."""
-    return len(table) >= 3 and table.origin.settings.header is None and table.origin.source != "the DataFrame"
+    return len(table) >= 3 and table.origin.has_layout and not table.origin.settings.as_is
 
 
 def check_top(table: Table) -> None:
@@ -51,10 +51,7 @@ def check_top(table: Table) -> None:
     ]
     repeating = sum(cell in said and 2 * len(set(below)) < len(below) for cell, below in cells)
     if above_numbers or all(map(_UNIT.fullmatch, said)) or (repeating >= 2 and len(rest) >= 6):
-        header = table.origin.flag("header", table.origin.numbers[0] - 1)
-        raise _refuse(
-            table, 0, "units or a second header", (above_numbers or said)[0], f"If it is data, give {header}."
-        )
+        raise _refuse(table, 0, "units or a second header", (above_numbers or said)[0])
 
 
 def check_foot(table: Table, notes: bool) -> None:
@@ -62,12 +59,11 @@ def check_foot(table: Table, notes: bool) -> None:
     if not _is_checked(table):
         return
     rows = _near(table, slice(-_NEAR, None))
-    otherwise = f"If it is data, name the header's {table.origin.unit} with {table.origin.flag('header')}."
     for back, row in enumerate(rows[:-4:-1], 1):
         filled = [(i, cell) for i, cell in enumerate(row) if cell]
         alone = [cell for i, cell in filled if sum(other[i] == cell for other in rows) == 1]
         for cell in alone:
             if _TOTAL.fullmatch(cell):
-                raise _refuse(table, len(table) - back, "a totals row", cell, otherwise)
+                raise _refuse(table, len(table) - back, "a totals row", cell)
         if notes and len(row) > 2 and len(filled) == len(alone) == 1 and not looks_numeric(alone[0]):
-            raise _refuse(table, len(table) - back, "a note", alone[0], otherwise)
+            raise _refuse(table, len(table) - back, "a note", alone[0])

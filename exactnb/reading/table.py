@@ -86,7 +86,7 @@ def as_frame(data: Any) -> Any:
 def from_frame(frame: Any, settings: Settings) -> Table:
     names = [label(name) for name in frame.columns]
     check_names(names, "The DataFrame", "Rename one.")
-    origin = Origin("the DataFrame", "row", np.arange(1, len(frame) + 1, dtype=np.int32), settings)
+    origin = Origin("the DataFrame", "row", np.arange(1, len(frame) + 1, dtype=np.int32), settings, has_layout=False)
     return Table.of(names, (_cells(series) for _, series in frame.items()), origin)
 
 

@@ -80,7 +80,7 @@ def latex(text: str) -> str:
 
 
 def typst_string(text: str) -> str:
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 def _in_typst(text: str) -> str:

@@ -1,17 +1,17 @@
 """The priors and the conditionals, for a query or as whole tables.
 
-Nothing here knows a kind of feature: a step is shown if the wording names it, and a formula is introduced
+A new kind of feature needs nothing here: a step is shown if the wording names it, and a formula is introduced
 if the wording has a sentence for it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from .. import formulas
 from ..conventions import Conventions
 from ..derivation import Derivation
+from ..exact.rationals import rational
 from ..features.base import Feature
 from ..features.documents import Documents
-from ..features.normal import Measurement
 from ..kinds.gaussian import Gaussian
 from ..model import Model
 from ..steps import Key, Step, leaf, walk
@@ -71,27 +71,19 @@ def _by_kind(features: Sequence[Feature]) -> list[list[Feature]]:
     return list(groups.values())
 
 
-def _table(corner: Text, rows: dict[Text, list[Step]], writer: Writer, worked: bool) -> Iterator[Table]:
+def _table(corner: Text, rows: dict[Text, list[Step]], writer: Writer, with_counts: bool) -> Iterator[Table]:
     """A column for each class and each name that the wording gives a column."""
-    say, cells = writer.say, []
-    for steps in rows.values():
-        named = [
-            s
-            for s in walk(steps)
-            if f"column.{s.key.name}" in say and s.key.cls and (s.key.name != "count" or not worked)
-        ]
-        cells.append({(step.key.cls, step.key.name): step for step in named})
-    classes = list(dict.fromkeys(cls for row in cells for cls, _ in row))
-    columns = sorted(dict.fromkeys(column for row in cells for column in row), key=lambda c: classes.index(c[0]))
+    say = writer.say
+
+    def has_column(key: Key) -> bool:
+        return f"column.{key.name}" in say and key.cls is not None and (with_counts or key.name != "count")
+
+    found = [{(s.key.cls, s.key.name): s for s in walk(steps) if has_column(s.key)} for steps in rows.values()]
+    classes = list(dict.fromkeys(cls for row in found for cls, _ in row))
+    columns = sorted(dict.fromkeys(column for row in found for column in row), key=lambda c: classes.index(c[0]))
     body = [
-        [
-            name,
-            *(
-                writer.working.cell(row[column], worked or column[1] != "count") if column in row else ()
-                for column in columns
-            ),
-        ]
-        for name, row in zip(rows, cells, strict=True)
+        [name, *(writer.working.cell(row[column], worked=True) if column in row else () for column in columns)]
+        for name, row in zip(rows, found, strict=True)
     ]
     header = [corner, *(say(f"column.{name}", cls=cls) for cls, name in columns)]
     return Table(header, body, "l" + "c" * len(columns)).bands(together=max(1, len(columns) // max(1, len(classes))))
@@ -129,7 +121,7 @@ def conditionals(derivation: Derivation, writer: Writer) -> list[Block]:
 
 def _working(cells: list[list[Step]], is_text: bool, derivation: Derivation, writer: Writer) -> Iterator[Block]:
     """`cells` holds a row of steps for each value or word, one step for each class."""
-    say, last = writer.say, [step for row in cells for step in row]
+    say, last = writer.say, dict.fromkeys(step for row in cells for step in row)
     named = {s.key: s for s in walk(last) if f"step.{s.key.name}" in say and (s.formula or s in last)}
     if writer.full or (len(last) <= _MOST_EQUATIONS and len(named) <= 3 * _MOST_EQUATIONS):
         yield from _equations(list(named.values()), last, derivation, writer)
@@ -141,10 +133,10 @@ def _working(cells: list[list[Step]], is_text: bool, derivation: Derivation, wri
     keys = (row[0].key for row in cells)
     names = [(str(key.value),) if is_text else say("data.cell", **key._asdict()) for key in keys]
     corner = say("column.word_corner" if is_text else "column.corner")
-    yield from _table(corner, dict(zip(names, cells, strict=True)), writer, worked=True)
+    yield from _table(corner, dict(zip(names, cells, strict=True)), writer, with_counts=False)
 
 
-def _equations(shown: list[Step], last: list[Step], derivation: Derivation, writer: Writer) -> Iterator[Block]:
+def _equations(shown: list[Step], last: Collection[Step], derivation: Derivation, writer: Writer) -> Iterator[Block]:
     """Plain conditionals side by side; one that takes several steps, in a block of its own."""
     simple, rows = len(shown) == len(last), []
     for step in shown:
@@ -171,12 +163,10 @@ def z_scores(model: Model, conventions: Conventions, writer: Writer) -> list[Blo
     table, columns = model.training.rows, []
     for feature in features:
         codes, observations, _ = feature.distinct(table, model.settings)
-        scores = [
-            writer.working.cell(feature.scaled(leaf(Key("x"), x + 0, True), conventions), False)
-            if isinstance(x, Measurement)
-            else ()
-            for x in observations
-        ]
+        steps = (
+            None if x is None else feature.scaled(leaf(Key("x"), rational(x), True), conventions) for x in observations
+        )
+        scores = [writer.working.cell(step, worked=False) if step else () for step in steps]
         columns.append([scores[code] for code in codes.tolist()])
     rows = [[(str(number),), *cells] for number, cells in enumerate(zip(*columns, strict=True), 1)]
     header = [writer.say("data.row"), *((feature.name,) for feature in features)]
@@ -198,7 +188,7 @@ def whole_tables(model: Model, conventions: Conventions, writer: Writer) -> list
         blocks.append(Paragraph(about, introduces=True) if blocks else writer.lead("conditionals", about))
         for corner, rows in tables.items():
             shown = rows if writer.full else dict(list(rows.items())[:_MOST_VALUES])
-            blocks += _table(corner, shown, writer, worked=False)
+            blocks += _table(corner, shown, writer, with_counts=True)
             if len(shown) < len(rows):
                 blocks.append(Paragraph(say("solution.more_rows", count=len(rows) - len(shown))))
     return blocks

@@ -171,8 +171,10 @@ def _linear(node: Node, parts: list[str]) -> str | None:
         return parts[0] + parts[1].translate(_RAISED)
     if node.kind == "fraction" and any("/" in part for part in parts):
         return " / ".join(parts)
+    if node.kind == "adjacent" and node.parts[1].kind in ("call", "root") and node.parts[0].kind == "fraction":
+        return " × ".join(parts)
     if node.kind == "adjacent" and node.parts[1].kind == "call":
-        return (" × " if node.parts[0].kind == "fraction" else " ").join(parts)
+        return " ".join(parts)
     return None
 
 

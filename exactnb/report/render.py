@@ -11,8 +11,8 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from ..errors import InputError
 from . import mathprint, terminal
-from .document import LINE, Document, widest_left
-from .escaping import INLINE, typst_string
+from .document import LINE, Document, widest_left, width
+from .escaping import INLINE, clean, typst_string
 
 _TEMPLATES = {
     "text": "report.txt.j2",
@@ -55,10 +55,11 @@ def _environment(format: str, templates: Path | None) -> jinja2.Environment:
         "text": inline,
         "math": inline.formula,
         "widest_left": widest_left,
+        "width": width,
         "kind": lambda block: type(block).__name__.lower(),
         "terms": mathprint.terms,
         "lines": lambda chain: mathprint.lines(chain, LINE / 2),
-        "string": typst_string,
+        "string": lambda text: typst_string(clean(text)),
         "markdown_line": _markdown_line,
         "has_chinese": lambda text: bool(re.search(f"[{_CHINESE}]", text)),
         "has_other_scripts": lambda text: bool(re.search(f"[^{_CHINESE}{_PDFLATEX}]", text)),

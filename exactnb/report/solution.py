@@ -14,10 +14,10 @@ from ..model import Model
 from ..steps import Key, leaf
 from . import estimates, pictures
 from .document import Block, Bullets, Equation, Equations, Heading, Paragraph, Strong, Table, Text, Variable, plain
-from .mathtree import Node, lift
+from .numerals import surd_node
 from .statement import conventions_in_force, describe, query_text, question, statement
 from .theory import theory
-from .working import chain_of, fraction_node
+from .working import chain_of
 from .writer import Writer
 
 
@@ -139,30 +139,17 @@ def _limits(part: Derivation, writer: Writer) -> Iterator[Block]:
     yield from Table([(), *(say(f"column.at_{name}") for name in ("zero", "one", "infinity"))], rows, "lccc").bands()
 
 
-def _surd(value: Closed) -> Node:
-    """a + b√s, the root of a quadratic."""
-    node = None
-    for r, s, _, _ in sorted(value.top, key=lambda term: term.s):
-        root = lift(s).apply("sqrt")
-        size = (
-            fraction_node(abs(r))
-            if s == 1
-            else root
-            if abs(r) == 1
-            else Node("adjacent", (fraction_node(abs(r)), root))
-        )
-        node = (size if r > 0 else -size) if node is None else node + size if r > 0 else node - size
-    assert node is not None
-    return node
-
-
 def _flips(part: Derivation, writer: Writer) -> Iterator[Block]:
     say, working, (flips, decisions) = writer.say, writer.working, part.regimes
     names: list[Text] = [(Variable("α", str(i)),) for i in range(1, len(flips) + 1)]
     rows = []
     for name, flip in zip(names, flips, strict=True):
         exact = (
-            _surd(flip) if isinstance(flip, Closed) else None if isinstance(flip, Root) else working.exact(flip, False)
+            surd_node(flip)
+            if isinstance(flip, Closed)
+            else None
+            if isinstance(flip, Root)
+            else working.exact(flip, False)
         )
         note = _root_note(flip, writer) if isinstance(flip, Root) else ()
         rows.append(Equation(name, chain_of([*([(exact, True)] if exact else []), working.decimal(flip)]), note))

@@ -1,19 +1,18 @@
 """A step as a line of working: its formula with the numbers in, then its value. "=" only where it is exact."""
 
 import inspect
-from decimal import Decimal
 
 from sympy import Rational
 
 from .. import formulas
-from ..exact import rationals
 from ..exact.closed import PI
 from ..exact.rationals import context, terminating
 from ..exact.values import Value, is_symbolic, is_zero, ln, rounded, truncated
 from ..steps import Formula, Step
 from .document import Equation, Text
 from .mathprint import print_math, width
-from .mathtree import Node, lift, number, operator, row, symbol
+from .mathtree import Node, operator, row, symbol
+from .numerals import decimal_node, fraction_node, function_node
 from .wording import Wording
 
 # Digits in a numerator or denominator: past the first, a result is shown as a decimal alone; past the second,
@@ -29,47 +28,6 @@ _PERCENTAGES = ("posterior", "accuracy", "precision", "recall", "f1")
 
 Link = tuple[Node, bool]
 """A form of a value, and whether it is exact."""
-
-
-def decimal_node(value: Decimal, exact: Value = None) -> Node:
-    power = value.adjusted()
-    # Zeros that only stand for digits that were rounded off would look exact.
-    if not value or -5 < power < (5 if exact is None and int(value.as_tuple().exponent) > 0 else 12):
-        return number(f"{value:f}", exact)
-    digits = number(f"{context(len(value.as_tuple().digits)).scaleb(value, -power):f}")
-    return Node("scientific", (digits, operator("×"), lift(10) ** power))
-
-
-def fraction_node(value: Rational) -> Node:
-    top, bottom = (number(rationals.integer_text(n)) for n in (abs(value.p), value.q))
-    size = (
-        Node("number", text=top.text, value=abs(value))
-        if value.q == 1
-        else Node("fraction", (top, bottom), value=abs(value))
-    )
-    return -size if value.p < 0 else size
-
-
-def function_node(value: Value) -> Node:
-    """A function of alpha, in its factors."""
-
-    def polynomial(base: Value) -> Node:
-        node = None
-        for (degree,), coefficient in base.terms():
-            size, letter = fraction_node(Rational(abs(int(coefficient)))), symbol("α")
-            term = size if not degree else size * (letter**degree if degree > 1 else letter)
-            node = term if node is None else node + term if coefficient > 0 else node - term
-        assert node is not None
-        return node
-
-    def side(whole: int, sign: int) -> Node:
-        factors = [polynomial(base) ** n if n > 1 else polynomial(base) for base, n in value.side(sign)]
-        factors = [fraction_node(Rational(whole))] * (whole != 1 or not factors) + factors
-        return factors[0] if len(factors) == 1 else Node("adjacent", tuple(factors))
-
-    top, bottom = side(abs(value.coefficient.p), 1), side(value.coefficient.q, -1)
-    size = top if bottom == lift(1) else top / bottom
-    return -size if value.coefficient < 0 else size
 
 
 def _digits(value: Rational) -> float:
@@ -109,9 +67,8 @@ class Working:
         exact = terminating(value, self.digits) if isinstance(value, Rational) else None
         digits = rounded(value, self.digits) if exact is None else exact
         if percent and digits.adjusted() > -5:
-            return Node(
-                "percent", (decimal_node(context(self.digits).scaleb(digits, 2) if digits else digits),)
-            ), exact is not None
+            hundredths = context(self.digits).scaleb(digits, 2) if digits else digits
+            return Node("percent", (decimal_node(hundredths),)), exact is not None
         return decimal_node(digits), exact is not None
 
     def exact(self, value: Value, as_decimal: bool, longest: int = _LONGEST_RESULT) -> Node | None:
@@ -127,7 +84,7 @@ class Working:
     def value(self, value: Value, as_decimal: bool = True) -> Node:
         """One form alone, for a sentence or a cell."""
         node = self.exact(value, as_decimal, _LONGEST_MEASURED)
-        return node or row(*chain_of([self.decimal(value)]).parts)
+        return node or chain_of([self.decimal(value)])
 
     def operand(self, step: Step, spelled_out: bool = False) -> Link | None:
         value = step.value
