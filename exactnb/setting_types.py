@@ -69,6 +69,8 @@ def nested(depth: int, cell: Reader) -> Reader:
             return cell.parse(value, name)
         if not hasattr(value, "items"):
             raise InputError(f"{name} must be a table such as {{ A = ..., B = ... }}, not {quote(value)}.")
+        if not len(value) and levels < depth:
+            raise InputError(f"{name} is empty. Fill it in, or remove it.")
         table = {label(key): parse(inner, f"{name}.{key}", levels - 1) for key, inner in value.items()}
         if len(table) != len(value):
             raise InputError(f"{name} has the same name twice. Remove one.")

@@ -133,7 +133,8 @@ def _described() -> dict[str, Mapping[str, Any]]:
 def described() -> dict[str, Mapping[str, Any]]:
     """Each setting's group, reader and help text."""
     kinds = {
-        name: {"group": "columns", "read": types.NAMES, "help": f"a column of the kind {name}"} for name in kind_names()
+        name: {"group": "columns", "read": types.NAMES, "help": f"a column to read as {name.replace('_', ' ')}"}
+        for name in kind_names()
     }
     return {**_described(), **kinds}
 
@@ -190,10 +191,12 @@ def second_file_settings() -> list[str]:
 
 
 def for_second_file(settings: Settings, prefix: str, own: Mapping[str, Any]) -> Settings:
-    """How to read test rows or a roster: spelt as the data is, but with a layout of their own."""
-    read = read_settings(own)
-    layout = {"header", "columns", "skip_lines", "separator", "as_is"}
+    """How to read a command's second file. A setting that the data has no use for is meant for this one."""
+    read, separate = read_settings(own), {"header", "columns", "skip_lines", "separator", "as_is"}
     if (settings.data or "").lower().endswith(".xlsx"):
-        layout.add("sheet")
-    changed = {name: getattr(read, name) for name in {*layout, *own}}
+        separate.add("sheet")
+    elif settings.data and prefix in ("roster", "answers"):
+        # Test rows come from where the data does. These do not, and a wrong encoding would garble them unnoticed.
+        separate.add("encoding")
+    changed = {name: getattr(read, name) for name in {*separate, *own}}
     return replace(settings, **changed, flag_prefix=f"{prefix}_")

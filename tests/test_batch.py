@@ -138,7 +138,7 @@ def test_the_iris_exercise_against_scikit_learn(run):
     assert (scores.total, (~tested).sum()) == (38, 112)
     assert [list(row.values()) for row in scores.confusion.values()] == confusion_matrix(y[tested], theirs).tolist()
     ours = [[float(x) for x in metric.values()] for metric in (scores.precision, scores.recall, scores.f1)]
-    assert np.allclose(ours, precision_recall_fscore_support(y[tested], theirs)[:3])
+    assert np.allclose(ours, precision_recall_fscore_support(y[tested], theirs, average=None)[:3])
     assert scores.misclassified == (np.flatnonzero(tested)[theirs != y[tested]] + 1).tolist()
     row = scores.misclassified[0]
     assert scores.explain(row).decision != (y[row - 1],)

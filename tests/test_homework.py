@@ -228,6 +228,12 @@ def test_bad_rosters(roster, words, file, refused):
     refused("homework", "example:credit", "--seed", 1, "--roster", file("r.csv", roster), "-o", "hw", naming=words)
 
 
+def test_a_roster_is_not_read_in_the_encoding_of_the_data(homework, file):
+    data = file("loan.csv", LOAN.replace("Good", "良好").encode("gbk"))
+    folder = homework("--encoding", "gbk", "--roster", file("r.csv", "name\n李娜\n"), source=data)
+    assert all(word in (folder / "sheets/v001.txt").read_text("utf-8") for word in ("李娜", "良好"))
+
+
 def test_a_folder_of_format_1_is_graded_and_extended(run, homework):
     """A stored folder, never to be regenerated: it stands for those that users have."""
     shutil.copytree(ROOT / "tests/stored/homework-1", "hw")

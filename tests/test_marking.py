@@ -73,6 +73,7 @@ def test_spellings(line):
         (LOANS, ["P(Medium | Yes) = 3/8", "(c) P(Yes) = 5/9"], ["unreadable"] * 2),
         (GAUSSIAN, ["σ²(v | B) = 8/(3-1)", "P(v=4 | B) = 1/√(2π×4) e^(-1/2) = 0.121"], ["correct"] * 2),
         (GAUSSIAN, ["mean(v | A) = 2.5", "variance(v | A) = 11/8"], ["wrong", "follow-through"]),
+        (GAUSSIAN, ["mean(v | A) = 1e-29000", "P(A | x) = 0.0027", "decision = A"], ["wrong"] * 3),
         (GAUSSIAN, ["sd(v | B) = 3", "P(v=4 | B) = 0.1065"], ["wrong", "follow-through"]),
         (exactnb.load("example:credit").solve(), ["(a)", "P(Yes | x) = 3/4", "(b) P(Yes | x) = 2/3"], ["correct"] * 2),
         (

@@ -34,6 +34,7 @@ PROBLEMS = {
     "probability over 1": (GIVEN + "likelihoods.test.'+' = { ill = 1.2, well = 0 }", ["likelihoods.test.+.ill"]),
     "sum over 1": (GIVEN + "[likelihoods.test]\n'+' = { ill = 0.9, well = 0 }\n'-' = { ill = 0.2 }", ["ill", "11/10"]),
     "likelihood left out": (GIVEN + "likelihoods.test.'+' = { ill = 0.9 }", ['"well"']),
+    "empty table": (GIVEN + "[likelihoods.test]", ["likelihoods.test", "empty"]),
     "no variance given": (GIVEN + "means.test = { ill = 1, well = 2 }", ["variances"]),
     "loss left out": (table(LOAN) + "loss.lend = { Yes = 1 }", ["lend", '"No"']),
     "totals differ": ("counts.a.x = { A = 4 }\ncounts.b.x = { A = 5 }", ['"a"', '"b"', "priors"]),

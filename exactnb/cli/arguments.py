@@ -1,7 +1,7 @@
 """The command line. The flags for settings come from the settings themselves."""
 
 import argparse
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -44,14 +44,13 @@ def _add_setting(group: Any, name: str, prefix: str = "", help: str | None = Non
     group.add_argument(flag(prefix + name), dest=f"{prefix or 'setting_'}.{name}", help=text, **options)
 
 
-def _add_settings(parser: argparse.ArgumentParser, groups: Iterable[str]) -> None:
+def _add_settings(parser: argparse.ArgumentParser, groups: Sequence[str]) -> None:
     known = described()
     for group in (group for group in _GROUPS if group in groups):
         section = parser.add_argument_group(_GROUPS[group])
         for name, about in known.items():
-            if (about["group"] == group and about["help"] and name != "data") or (
-                name == "data" and group == "file" and "model" in groups
-            ):
+            # Without a problem, as in grade, there is no data to replace.
+            if about["group"] == group and about["help"] and (name != "data" or "model" in groups):
                 _add_setting(section, name)
 
 
@@ -92,6 +91,7 @@ def _check(parser: argparse.ArgumentParser) -> None:
     _add_query(parser)
     _add_output(parser)
     _add_settings(parser, (*_PROBLEM, "marking", "report"))
+    _add_setting(parser, "encoding", "answers_", "as --encoding, for ANSWERS")
 
 
 def _homework(parser: argparse.ArgumentParser) -> None:

@@ -84,7 +84,8 @@ def check(arguments: Namespace) -> int:
     if arguments.blank:
         _write(solution.blank(), arguments.output)
         return 0
-    marked = solution.check(read_text(arguments.answers, problem.settings), hints=arguments.hints)
+    reading = for_second_file(problem.settings, "answers", given(arguments, "answers"))
+    marked = solution.check(read_text(arguments.answers, reading), hints=arguments.hints)
     _deliver(marked, arguments)
     return 0 if marked.passed else 1
 

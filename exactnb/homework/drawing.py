@@ -8,6 +8,7 @@ from fractions import Fraction
 from random import Random
 
 from ..conventions import Conventions
+from ..errors import InputError, quote
 from ..exact.rationals import ONE
 from ..exact.values import to_float
 from ..features.base import Feature
@@ -166,6 +167,8 @@ class Drawer:
         if isinstance(feature, Normal):
             conventions = Conventions.each(self.settings)[0]
             mean, variance = map(to_float, feature.curve(cls, conventions))
+            if not 0 < variance < math.inf:
+                raise InputError(f"The spread of {quote(name)} is too extreme to draw from. Change its unit.")
             examples = [Fraction(cell) for cell in self.columns.get(name, ()) if cell]
             examples = examples or [*self.settings.means[name].values()]
             unit = _fine_unit(examples, math.sqrt(variance))

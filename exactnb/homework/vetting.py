@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from statistics import median
+from statistics import median_low
 
 from sympy import Rational
 
@@ -132,7 +132,7 @@ def standard(sample: Sequence[Variant], keeps_data: bool, avoid_zeros: bool = Fa
     demands = list(attainable((partial(_shows, name) for name in shown), 0))
     if keeps_data or not left:
         return Standard(demands, [])
-    modest = max(10_000, median(variant.denominator for variant in left))
+    modest = max(10_000, median_low(variant.denominator for variant in left))
     niceties: list[Test] = [lambda v: v.denominator <= modest, lambda v: v.is_contested or v.hits_zero]
     # Unasked, a zero would wipe out the working of the unsmoothed part.
     niceties += [lambda v: not v.hits_zero] * avoid_zeros

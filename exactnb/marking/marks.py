@@ -33,6 +33,8 @@ CREDIT: Mapping[str, Fraction] = {
 PASSING = ("correct", "rounding")
 _SOUND = (*PASSING, "imprecise")
 _PROBABILITIES = {*CELLS, "prior", "posterior"}
+_PARAMETERS = ("mean", "variance", "sd")
+_LARGEST_PARAMETER = 10**400
 _SUMS = ("evidence", "posterior", "adjustment", "risk")
 _VERDICTS = {
     Agreement.EXACT: "correct",
@@ -229,19 +231,21 @@ class _Marker:
             invented = mark.false_zero and not counted and key.name != "mean"
             usable = not (negative or invented or (bounded and sign(written - 1) > 0))
         if not self._can_build_on(key, written):
-            written = meant = None
+            # A right value in closed form, such as √2975 for a deviation, is built on all the same.
+            written = meant = mark.right.value if mark.verdict in _SOUND else None
         is_fault = not equal(meant, mark.right.value)
         self.own[key] = _Own(
             meant, meant if equal(written, meant) else written, is_fault, usable and written is not None
         )
 
     def _can_build_on(self, key: Key, value: Value) -> bool:
-        """Functions of alpha do not mix with closed forms, and a product of long sums would never end."""
-        if is_symbolic(value):
-            return self.derivation.conventions.symbolic
+        """Functions of alpha do not mix with closed forms, and work on absurd sizes would take minutes."""
+        symbolic = self.derivation.conventions.symbolic
+        if value is None or is_symbolic(value):
+            return symbolic
         if isinstance(value, Closed):
-            return not self.derivation.conventions.symbolic and (value.is_term or key.name in _SUMS)
-        return True
+            return not symbolic and (key.name in _SUMS or (value.is_term and key.name not in _PARAMETERS))
+        return not (symbolic or key.name in _PARAMETERS) or max(abs(value.p), value.q) < _LARGEST_PARAMETER
 
     def _decision(self, choice: tuple[str, ...] | None) -> str:
         def agrees(decision: tuple[str, ...]) -> bool:

@@ -36,10 +36,10 @@ def _reading(path: Path, settings: Settings | None) -> Iterator[None]:
     except UnicodeError:
         if settings is None:
             raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8; --encoding is for tables.") from None
-        alone = f" ({flag(settings.flag_prefix + 'encoding')} for this file alone)" * bool(settings.flag_prefix)
+        own = f" ({flag(settings.flag_prefix + 'encoding')} for this file alone)" * bool(settings.flag_prefix)
         raise InputError(
             f"{source_name(path)} is not {settings.encoding.upper()} text. Save it as UTF-8, or name its encoding "
-            f"with --encoding{alone}: gbk or big5 for Chinese, cp1252 for Western Windows, or utf-16."
+            f"with --encoding{own}: gbk or big5 for Chinese, cp1252 for Western Windows, or utf-16."
         ) from None
 
 

@@ -1,7 +1,7 @@
 """A worked solution, in the order of a textbook's example."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, pairwise
+from itertools import pairwise
 
 from ..conventions import Conventions
 from ..derivation import Derivation, part_name
@@ -80,9 +80,10 @@ def steps_to_decision(part: Derivation, writer: Writer, with_pictures: bool, alo
     if part.defined:
         blocks += [writer.lead("evidence", say("solution.evidence")), *writer.equations([part.evidence])]
         blocks += [writer.lead("posteriors", say("solution.posteriors"))]
-        both = (part.posteriors.values(), part.adjustments.values())
-        # Two to a line: the two classes side by side, or with more, each posterior beside its adjustment.
-        blocks += writer.equations(chain(*(both if len(part.posteriors) == 2 else zip(*both, strict=True))))
+        both = [list(part.posteriors.values()), list(part.adjustments.values())]
+        # Two to a line, an odd number of classes would put a posterior beside another class's adjustment.
+        for steps in both if len(part.posteriors) % 2 else [both[0] + both[1]]:
+            blocks += writer.equations(steps)
         blocks += _limits(part, writer) if part.conventions.symbolic else []
         if part.risks:
             blocks += [writer.lead("risks", say("solution.risks")), *writer.equations(part.risks.values())]

@@ -59,6 +59,8 @@ def describe(model: Model, writer: Writer) -> Iterator[Text]:
         sizes = say.series(say("data.size", cls=cls, size=size) for cls, size in training.sizes.items())
         which = "data.rows" if model.settings.target else "data.rows_last"
         yield say(which, rows=sum(training.sizes.values()), target=model.target, sizes=sizes)
+        if training.roles.count:
+            yield say("data.repeated", column=training.roles.count)
     else:
         yield say("data.classes", classes=say.series(model.classes))
     kinds: dict[str, list[str]] = {}
