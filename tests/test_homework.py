@@ -228,6 +228,26 @@ def test_bad_rosters(roster, words, file, refused):
     refused("homework", "example:credit", "--seed", 1, "--roster", file("r.csv", roster), "-o", "hw", naming=words)
 
 
+@pytest.mark.parametrize(
+    ("roster", "expected"),
+    [
+        (
+            'Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7)\n  Points Possible,,,,,5\n"Li, Na",81,s1,nli,B,4\n',
+            ["Li, Na", "81", "s1", "nli", "B"],
+        ),
+        (
+            "First name,Last name,ID number,Email address\nNa,Li,s1,n@example.org\n",
+            ["Na Li", "", "s1", "n@example.org", ""],
+        ),
+    ],
+    ids=["Canvas", "Moodle"],
+)
+def test_a_site_gets_its_own_identifiers_back(roster, expected, homework, file, run):
+    folder = homework("--roster", file("roster.csv", roster))
+    run("grade", folder, folder / "key.csv")
+    assert rows_of((folder / "grades/gradebook.csv").read_text("utf-8"))[1:] == [[*expected, "10"]]
+
+
 def test_a_roster_is_not_read_in_the_encoding_of_the_data(homework, file):
     data = file("loan.csv", LOAN.replace("Good", "良好").encode("gbk"))
     folder = homework("--encoding", "gbk", "--roster", file("r.csv", "name\n李娜\n"), source=data)

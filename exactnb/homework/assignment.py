@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..formats import ENDINGS
 from ..model import Model
 from ..system.progress import progress_bar
-from ..system.saving import csv_text
+from ..system.saving import as_bytes, csv_text
 from ..system.workers import in_workers
 from . import quizzes
 from .folder import RECORD, Record, digest, read_record, write_files
@@ -22,6 +22,8 @@ from .sheets import Answers, Sheet
 from .spreadsheets import text_workbook
 from .variants import variants
 from .vetting import Variant
+
+Files = dict[str, str | bytes]
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,7 @@ def set_homework(model: Model, plan: Plan, wanted: int | None, roster: Sequence[
     questions = questions_of(made["v001"].parts, model.classes)
     shared = as_typed(settings, ("report", "homework", "marking"))
     record = Record(shared, settings.seed, questions, {code: _fingerprint(v) for code, v in made.items()}, students)
-    files = _handouts(made, questions, students, plan) | _keys(made, questions, students)
+    files = _files(made, questions, students, plan)
     for export in plan.exports:
         name, write = quizzes.EXPORTS[export]
         files[name] = write(made, questions, plan.templates)
@@ -96,33 +98,30 @@ def set_homework(model: Model, plan: Plan, wanted: int | None, roster: Sequence[
     return [*notes, f"{done} Hand out what is in {folder / 'sheets'}; the rest holds answers."]
 
 
-def _handouts(
-    made: dict[str, Variant], questions: Sequence[Question], students: Sequence[Student], plan: Plan
-) -> dict[str, str | bytes]:
+def _files(made: dict[str, Variant], questions: Sequence[Question], students: Sequence[Student], plan: Plan) -> Files:
     codes, names = list(made), {student.variant: student.student for student in students}
-    kinds, ending = {"sheets": Sheet, "solutions": Answers}, ENDINGS[plan.format]
+    kinds = {"sheets": Sheet, "solutions": Answers}
 
-    def printed(index: int) -> list[str | bytes]:
-        code, variant = codes[index], made[codes[index]]
-        about = (variant.settings, variant.parts, questions, code, names.get(code, ""))
-        return [kind(*about).render(plan.format, templates=plan.templates) for kind in kinds.values()]
+    def job(number: int) -> Files:
+        if number == 0:
+            return _keys(made, questions, students)
+        code = codes[number - 1]
+        about = (made[code].settings, made[code].parts, questions, code, names.get(code, ""))
+        return {f"problems/{code}.toml": problem_file(made[code].settings)} | {
+            f"{folder}/{code}{ENDINGS[plan.format]}": kind(*about).render(plan.format, templates=plan.templates)
+            for folder, kind in kinds.items()
+        }
 
-    pages = in_workers(
-        printed, len(codes), "Printing", "variants", worth_it=4 if plan.format in ("pdf", "docx") else 100
-    )
-    files: dict[str, str | bytes] = {f"problems/{code}.toml": problem_file(v.settings) for code, v in made.items()}
-    for kind, contents in zip(kinds, zip(*pages, strict=True), strict=True):
-        files |= {f"{kind}/{code}{ending}": content for code, content in zip(codes, contents, strict=True)}
-        if plan.format == "pdf":
-            from ..report.pdf import for_duplex
+    done = in_workers(job, len(codes) + 1, "Printing", "variants", 5 if plan.format in ("pdf", "docx") else 100)
+    files = {name: content for some in done for name, content in some.items()}
+    for folder in kinds if plan.format == "pdf" else ():
+        from ..report.pdf import for_duplex
 
-            files[f"{kind}.pdf"] = for_duplex(contents)
+        files[f"{folder}.pdf"] = for_duplex(as_bytes(files[f"{folder}/{code}.pdf"]) for code in codes)
     return files
 
 
-def _keys(
-    made: dict[str, Variant], questions: Sequence[Question], students: Sequence[Student]
-) -> dict[str, str | bytes]:
+def _keys(made: dict[str, Variant], questions: Sequence[Question], students: Sequence[Student]) -> Files:
     headers = [question.header for question in questions]
     key = [["variant", *headers], *([code, *(q.answer(v.parts) for q in questions)] for code, v in made.items())]
     who = [(student.student, student.variant) for student in students] or [("", code) for code in made]

@@ -11,6 +11,7 @@ from .. import limits
 from ..errors import InputError, flag
 from ..settings import Settings
 from ..system.progress import progress_bar
+from ..system.threads import one_ahead
 from . import delimited
 from .excel import excel_records
 from .layout import HEAD_ROWS, Layout, Record, find_layout
@@ -122,7 +123,7 @@ def _large_chunks(
     done = 0
     if path is not None:
         try:
-            for table, count in delimited.regular_blocks(path, delimiter, layout):
+            for table, count in one_ahead(delimited.regular_blocks(path, delimiter, layout)):
                 yield table
                 done += count
                 advance(count)

@@ -10,18 +10,21 @@ import typst
 
 from ..errors import InputError
 
+_BEYOND_TYPSTS_FONTS = re.compile("[^\x00-\xffαελμπσ–—‘’“”…−≈→∞∑∏\u2003\u200b]")
+
 
 @cache
-def compiler() -> typst.Compiler:
+def _compiler(system_fonts: bool) -> typst.Compiler:
     """One for all documents, since finding the fonts takes longer than setting a page."""
     # The root holds only the bundled examples, so a template cannot read the user's files.
-    return typst.Compiler(root=Path(__file__).parent.parent / "examples")
+    return typst.Compiler(root=Path(__file__).parent.parent / "examples", ignore_system_fonts=not system_fonts)
 
 
-def to_pdf(source: str) -> bytes:
+def to_pdf(source: str, own_template: bool) -> bytes:
+    compiler = _compiler(own_template or _BEYOND_TYPSTS_FONTS.search(source) is not None)
     try:
         # Typst draws a missing glyph as a blank. PDF/A forbids that, so it becomes an error.
-        pdf = compiler().compile(source.encode(), format="pdf", pdf_standards="a-2b", timestamp=0, pdf_tags=False)
+        pdf = compiler.compile(source.encode(), format="pdf", pdf_standards="a-2b", timestamp=0, pdf_tags=False)
     except typst.TypstError as error:
         raise InputError(_explained(error.message)) from None
     assert isinstance(pdf, bytes)

@@ -89,7 +89,7 @@ def render(document: Document, format: str, templates: Path | None = None, fragm
     if format == "pdf":
         from .pdf import to_pdf
 
-        return to_pdf(fill("typst", templates, document=document))
+        return to_pdf(fill("typst", templates, document=document), own_template=templates is not None)
     return fill(format, templates, document=document, fragment=fragment)
 
 

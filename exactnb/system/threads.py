@@ -1,7 +1,8 @@
 """numpy and Arrow release the interpreter's lock, so the columns or blocks of a large table can share cores."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -21,3 +22,14 @@ def spread(work: Callable[[T], R], items: Iterable[T], rows: int) -> list[R]:
 
     with ThreadPoolExecutor(cores()) as pool:
         return list(pool.map(work, items))
+
+
+def one_ahead(items: Iterator[T]) -> Iterator[T]:
+    """The items, each made while the one before it is in use."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(lambda: list(islice(items, 1)))
+        while ready := coming.result():
+            coming = pool.submit(lambda: list(islice(items, 1)))
+            yield ready[0]

@@ -41,7 +41,7 @@ def in_workers(job: Callable[[int], R], count: int, what: str, unit: str, worth_
         _job = job
         pool = ProcessPoolExecutor(cores(), get_context("fork"), _ignore_interrupts)
         try:
-            for result in pool.map(_run, range(count), chunksize=1 + count // 40):
+            for result in pool.map(_run, range(count), chunksize=1 + count // 50):
                 results.append(result)
                 bar.update()
         finally:
