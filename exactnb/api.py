@@ -1,5 +1,6 @@
 """The Python interface: `fit`, `explain` and `load`."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from os import PathLike
@@ -73,13 +74,18 @@ class Problem:
         frame = None if isinstance(rows, str | PathLike) else as_frame(rows)
         return joined(self.rows(rows if frame is None else frame)), None if frame is None else frame.index
 
+    def _predictions(self, table: Table, posteriors: bool) -> batch.Predictions:
+        found = batch.predict(self.model, table, posteriors)
+        for remark in batch.remarks(batch.absent_features(self.model, table), found.skipped):
+            warnings.warn(remark, stacklevel=3)
+        return found
+
     def predict(self, rows: Any) -> Any:
         """A Series of decisions, missing for a tie or an undefined row."""
         import pandas
 
         table, index = self._table(rows)
-        found = batch.predict(self.model, table, posteriors=False)
-        _warn_skipped(found.skipped)
+        found = self._predictions(table, posteriors=False)
         names = pandas.Index(self._typed(batch.outcomes(self.model))).array
         if found.decisions.min(initial=0) >= 0:
             return pandas.Series(names.take(found.decisions), index, name="decision", copy=False)
@@ -92,16 +98,15 @@ class Problem:
         import pandas
 
         table, index = self._table(rows)
-        if exact:
+        found = self._predictions(table, posteriors=not exact)
+        if found.posteriors is None:
             positions, scores = batch.exact_scores(self.model, table)
             values = np.empty((len(scores), len(self.classes)), dtype=object)
             for i, column in enumerate(zip(*map(batch.exact_posteriors, scores), strict=True)):
                 values[:, i] = np.fromiter(map(to_sympy, column), object, len(scores))
             values = values[positions]
         else:
-            found = batch.predict(self.model, table, posteriors=True)
-            _warn_skipped(found.skipped)
-            values = np.asarray(found.posteriors).T
+            values = found.posteriors.T
         return pandas.DataFrame(values, index, self._typed(self.classes), copy=False)
 
     def _typed(self, labels: Sequence[str]) -> list[Any]:
@@ -111,6 +116,8 @@ class Problem:
 
     def evaluate(self, test: Any = None, *, explain: Sequence[int] = (), reading: Any = None, **method: Any) -> Scores:
         """Score on `test` rows, or by `test_size` and `seed`, `folds` or `leave_one_out`."""
+        for name in method.keys() - {*in_group("evaluation"), "seed"}:
+            raise InputError(f"evaluate takes test, test_size, seed, folds or leave_one_out. Give {name} to fit.")
         settings = read_settings(overlay(self._raw, {**method, "test": None if test is None else "given"}))
         if sum(bool(getattr(settings, name)) for name in in_group("evaluation")) != 1:
             raise InputError("Give one of --test FILE, --test-size F --seed S, --folds K and --leave-one-out.")
@@ -119,16 +126,9 @@ class Problem:
             return Scores(evaluation.on_test_rows(self.model, rows), explain)
         if (chunks := self._chunks(settings)) is None:
             raise InputError(f"The problem has no rows to split. Give {flag('test', 'FILE')}.")
-        whole, seed = joined(chunks), settings.seed or 0 if settings.test_size else settings.seed
+        whole, seed = joined(chunks), (settings.seed or 0) if settings.test_size else settings.seed
         model = build_model(settings, [whole])
         return Scores(evaluation.on_own_rows(model, whole, settings.test_size, settings.folds, seed), explain)
-
-
-def _warn_skipped(skipped: Mapping[str, int]) -> None:
-    if skipped:
-        import warnings
-
-        warnings.warn(batch.skipped_message(skipped), stacklevel=3)
 
 
 class _Frame:

@@ -5,7 +5,7 @@ the bound is decided; the few others, every tie among them, are settled exactly.
 """
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -175,6 +175,10 @@ def exact_decision(model: Model, scores: list[Any]) -> int:
     return list(merits).index(best[0]) if len(best) == 1 else TIE
 
 
-def skipped_message(skipped: Mapping[str, int]) -> str:
-    each = ", ".join(f"{cells:,} of {quote(name)}" for name, cells in skipped.items())
-    return f"Skipped cells with an unseen value, which the training rows lack: {each}."
+def remarks(absent: Sequence[str], skipped: Mapping[str, int]) -> Iterator[str]:
+    """What was left out of a prediction."""
+    if absent:
+        yield f"Skipped the features that the rows have no column for: {listed(absent)}."
+    if skipped:
+        each = ", ".join(f"{cells:,} of {quote(name)}" for name, cells in skipped.items())
+        yield f"Skipped cells with an unseen value, which the training rows lack: {each}."

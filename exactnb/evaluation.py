@@ -118,7 +118,7 @@ class Evaluation:
         return model, model.row_query(table.columns, table.rows()[0])
 
 
-def _check(model: Model) -> None:
+def _check_actions(model: Model) -> None:
     if strangers := [action for action in model.loss if action not in model.classes]:
         raise InputError(f"A decision is compared with the true class, and the action {quote(strangers[0])} is none.")
 
@@ -141,7 +141,7 @@ def _labelled(model: Model, table: Table, target: str) -> tuple[Table, Examples,
 
 
 def on_test_rows(model: Model, test: Table) -> Evaluation:
-    _check(model)
+    _check_actions(model)
     if model.target is None:
         raise InputError(f"Name the test rows' class column with {flag('target')}.")
     table, examples, numbers = _labelled(model, test, test.name(model.target))
@@ -162,7 +162,7 @@ def on_own_rows(
     model: Model, whole: Table, test_size: Fraction | None = None, folds: int | None = None, seed: int | None = None
 ) -> Evaluation:
     """A seeded split, k folds, or with neither, leave-one-out."""
-    _check(model)
+    _check_actions(model)
     assert model.target is not None
     table, examples, numbers = _labelled(model, whole, model.target)
     size = len(table)

@@ -26,8 +26,7 @@ def predictions_csv(model: Model, chunks: Iterable[Table], exact: bool, note: Ca
             yield csv_text(
                 [[*(f"{name} (input)" if name in added else name for name in chunk.columns), *added]]
             ).encode()
-            if absent := batch.absent_features(model, chunk):
-                note(f"The rows have no column for {', '.join(absent)}, so those features add no factor.")
+            absent = batch.absent_features(model, chunk)
         if not len(chunk):
             continue
         found = batch.predict(model, chunk, posteriors=not exact)
@@ -42,5 +41,5 @@ def predictions_csv(model: Model, chunks: Iterable[Table], exact: bool, note: Ca
         else:
             columns += [[f"{p:.12g}" if p == p else "" for p in line] for line in found.posteriors.tolist()]
         yield ("\n".join(map(",".join, zip(*columns, strict=True))) + "\n").encode()
-    if skipped:
-        note(batch.skipped_message(skipped))
+    for remark in batch.remarks(absent, skipped):
+        note(remark)

@@ -97,7 +97,7 @@ def assign_roles(table: Table, settings: Settings) -> Roles:
     for name in free:
         if name == target:
             continue
-        if (inference.counts_rows(table.columns[name]) and not count) or inference.is_empty(table.columns[name]):
+        if inference.counts_rows(table.columns[name]) or inference.is_empty(table.columns[name]):
             ignored.append(name)
             continue
         try:

@@ -17,7 +17,7 @@ from sympy import Rational
 import exactnb
 from exactnb.examples import example_text
 
-pytestmark = pytest.mark.filterwarnings("ignore:Skipped cells")
+pytestmark = pytest.mark.filterwarnings("ignore:Skipped")
 seeds = pytest.mark.parametrize("seed", range(5))
 IRIS = frame_of(tomllib.loads(example_text("iris"))["table"])
 
@@ -115,6 +115,26 @@ def test_scikit_learn_on_its_own_data():
     frame.insert(0, "id", random.Random(0).sample(range(10**8), len(frame)))
     with pytest.raises(exactnb.InputError, match="--ignore id"):
         exactnb.fit(frame, target="target").predict(frame)
+
+
+def test_what_a_prediction_leaves_out_is_said():
+    model = exactnb.fit(frame_of(LOAN), target="overdue")
+    with pytest.warns(UserWarning, match='no column for: "job"'):
+        model.predict(frame_of(LOAN).rename(columns={"job": "work"}))
+    with pytest.warns(UserWarning, match='10 of "job"'):
+        model.predict_proba(frame_of(LOAN).assign(job="new"), exact=True)
+    assert model.predict(frame_of(LOAN).iloc[:0]).empty
+
+
+def test_an_id_in_a_frequency_table_is_no_feature():
+    table = frame_of(LOAN).assign(n=2, row=range(1, 11), name=[*"abcdefghij"])
+    with pytest.raises(exactnb.InputError, match="--ignore name"):
+        exactnb.fit(table, target="overdue", count="n").predict(table)
+    assert [*exactnb.fit(table, target="overdue", count="n", ignore="name").model.features] == [
+        "credit",
+        "income",
+        "job",
+    ]
 
 
 def test_the_predict_command(run, file):

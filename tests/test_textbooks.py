@@ -98,7 +98,7 @@ def test_conventions(settings, prior, job):
     [
         ({"unseen": "zero"}, R(1, 8)),
         ({"domain": {"credit": ["Bad", "Medium", "Good", "Superb"]}}, R(1, 9)),
-        ({"domain": {"credit": 5}}, R(1, 10)),
+        ({"domain": {"credit": 5}, "unseen": "zero"}, R(1, 10)),
         ({"unseen": "skip"}, None),
     ],
 )

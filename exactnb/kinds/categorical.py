@@ -82,8 +82,7 @@ class Categorical(Feature):
             return value
         if text.casefold() in NOT_AVAILABLE and all(map(is_number, self.values)):
             return None
-        # A declared K with room to spare stands for values that the rows do not show.
-        if settings.unseen == "zero" or (settings.unseen is None and self.k > len(self.values)):
+        if settings.unseen == "zero":
             return text
         raise Unseen(text, self.name, self.values)
 

@@ -14,6 +14,8 @@ CODES = "codes"
 """Categorical, with whole numbers for labels."""
 
 _SAMPLE_ROWS = 1000
+# So many cells that all differ may be ids. In a small frequency table, they often differ.
+_FEWEST_IDS = {False: 3, True: 6}
 _WITH_UNIT = re.compile(r"[$€£¥￥]? ?(-?\d[\d.,]*) ?[^\W\d]{0,4}[$€£¥°²]?[CF]?")
 _CELL_ERROR = re.compile(r"#(?:DIV/0!|REF!|VALUE!|NAME\?|NUM!|NULL!)")
 _ZERO_PADDED = re.compile(r"0\d+")
@@ -45,7 +47,7 @@ def counts_rows(column: Column) -> bool:
 
 
 def infer(column: Column, weighted: bool) -> str:
-    """ "categorical", "gaussian" or CODES. With a count column, a row stands for many, so none is unique."""
+    """ "categorical", "gaussian" or CODES. `weighted` says that a count column makes each row stand for many."""
     if column.is_numeric and not is_empty(column):
         return _kind_of_numbers(column, weighted)
     sample = _top(column, _SAMPLE_ROWS)
@@ -57,8 +59,7 @@ def infer(column: Column, weighted: bool) -> str:
     if numeric and not padded and (len(numeric) == len(labels) or _has_strays(sample, set(numeric))):
         return _kind_of_numbers(column, weighted)
     _check_units(sample, labels)
-    if not weighted:
-        _check_not_unique(column)
+    _check_not_unique(column, weighted)
     return "categorical"
 
 
@@ -85,7 +86,7 @@ def _kind_of_numbers(column: Column, weighted: bool) -> str:
     narrow = high - low < len(present)
     distinct = np.count_nonzero(np.bincount((present - low).astype(np.intp))) if narrow else len(np.unique(present))
     rows, span = len(present), high - low + 1
-    if distinct == rows >= 3 and not weighted:
+    if distinct == rows >= _FEWEST_IDS[weighted]:
         raise _unique(column, f"{flag('gaussian', column.name)} if it is a measurement")
     if distinct > 20 or (distinct >= 10 and span > 1.5 * distinct):
         return "gaussian"
@@ -106,11 +107,11 @@ def _unique(column: Column, fix: str) -> InputError:
     )
 
 
-def _check_not_unique(column: Column) -> None:
+def _check_not_unique(column: Column, weighted: bool) -> None:
     for size in (_SAMPLE_ROWS, len(column)):
         codes, labels = _top(column, size).coded
         rows = int(np.count_nonzero(codes != MISSING))
-        if not (len(labels) == rows >= 3 or (rows >= 20 and len(labels) > 0.9 * rows)):
+        if not (len(labels) == rows >= _FEWEST_IDS[weighted] or (rows >= 20 and len(labels) > 0.9 * rows)):
             return
     raise _unique(column, f"{flag('text', column.name)} if it holds documents")
 
