@@ -115,6 +115,11 @@ class Derivation:
         changes = [i for i in range(len(crossings)) if found[i] != found[i + 1]]
         return Regimes([crossings[i].simplest() for i in changes], [found[0], *(found[i + 1] for i in changes)])
 
+    @property
+    def flips(self) -> list[Value]:
+        """The values of a symbolic alpha at which the decision changes."""
+        return self.regimes.flips if self.conventions.symbolic and self.defined else []
+
     def zero_factors(self) -> list[Step]:
         """The priors and factors that make a score 0."""
         factors = (step for by_class in self.factors.values() for steps in by_class.values() for step in steps)

@@ -114,7 +114,7 @@ class Evaluation:
             raise InputError(f"Row {number} is not a test row. The report lists the misclassified ones.")
         fold = self.folds[rows[0]]
         model = self.model if self.method == "test" else _without(self.model, self.table, self.folds != fold)
-        table, _ = batch.aligned(model, self.table.take(rows))
+        table = model.with_plain_numbers(batch.aligned(model, self.table)[0]).take(rows)
         return model, model.row_query(table.columns, table.rows()[0])
 
 

@@ -109,7 +109,7 @@ class Model:
                 raise self._no_feature(typed, owners)
             if name in cells:
                 raise InputError(f"The query gives {quote(name)} twice. For several queries, use [[query]].")
-            if text not in ("", "?", *settings.missing):
+            if text not in settings.missing_texts:
                 cells[name] = text
         self.usable(cells)
         values, skipped = {}, {}
@@ -148,7 +148,16 @@ class Model:
         if self.settings.query or not self.training:
             return self.settings.query
         limits.check(self.training.left_out, limits.PARTS, "Rows with no class", "Use predict for a table of rows.")
-        return tuple(self.row_query(t.columns, row) for t in self.training.unlabelled for row in t.rows())
+        training = self.training
+        # How a number is written shows best beside the rest of its column.
+        tables = [training.rows] if training.rows and training.left_out else training.unlabelled
+        rests = (training.roles.labelled(self.with_plain_numbers(table))[2] for table in tables)
+        return tuple(self.row_query(rest.columns, row) for rest in rests for row in rest.rows())
+
+    def with_plain_numbers(self, table: Table) -> Table:
+        """With measurements written as a query takes them, whatever the file's decimal mark and grouping."""
+        measured = (table.columns[n] for n, f in self.features.items() if isinstance(f, Normal) and n in table.columns)
+        return replace(table, columns={**table.columns, **{c.name: c.relabelled(c.plain_numbers()) for c in measured}})
 
 
 def data_chunks(settings: Settings) -> Iterable[Table] | None:

@@ -158,8 +158,7 @@ class Solution(Report):
     @property
     def flips(self) -> list[Any]:
         """The values of a symbolic alpha at which the decision changes."""
-        part = self._only
-        return [to_sympy(flip) for flip in part.regimes.flips] if part.conventions.symbolic and part.defined else []
+        return [to_sympy(flip) for flip in self._only.flips]
 
     def blank(self) -> str:
         """The steps to fill in."""

@@ -124,6 +124,10 @@ class Settings:
     flag_prefix: str = ""
     """Set for a command's second file, whose flags are --rows-sheet, --roster-header and the like."""
 
+    @property
+    def missing_texts(self) -> set[str]:
+        return {"", "?", "？", *self.missing}
+
 
 @cache
 def _described() -> dict[str, Mapping[str, Any]]:

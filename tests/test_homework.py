@@ -248,6 +248,22 @@ def test_a_site_gets_its_own_identifiers_back(roster, expected, homework, file, 
     assert rows_of((folder / "grades/gradebook.csv").read_text("utf-8"))[1:] == [[*expected, "10"]]
 
 
+def test_ids_that_count_from_one_are_ids_except_in_a_forms_export(homework, file, run):
+    folder = homework("--roster", file("roster.csv", "id,name\n1,Li Na\n2,Li Na\n3,Bo\n"), "--alpha", 1)
+    score = key_of(folder)["score(Yes)"][2]
+    form = file("form.csv", f"ID,Start time,Name,P(x | Yes) P(Yes)\n1,today,Bo,{score}\n")
+    (student,) = run("grade", folder, form, "--format", "json").json["students"]
+    assert (student["student"], student["points"], student["marks"][0]["step"]) == ("Bo", 10, "score(Yes)")
+    assert sorted(row[2] for row in rows_of((folder / "grades/gradebook.csv").read_text())[1:]) == ["1", "2", "3"]
+
+
+def test_a_sheet_prints_long_documents_whole(homework, file):
+    table = f"text,y\n{'red fox ' * 80}last,A\nowl den,B\nden fox,B\n"
+    flags = ("--text", "text", "--alpha", 1, "-q", f"text={'red fox ' * 70}unknown")
+    sheet = (homework("--variants", 1, *flags, source=file("d.csv", table)) / "sheets/v001.txt").read_text("utf-8")
+    assert ("last" in sheet, "unknown" in sheet, "…" in sheet) == (True, True, False)
+
+
 def test_a_roster_is_not_read_in_the_encoding_of_the_data(homework, file):
     data = file("loan.csv", LOAN.replace("Good", "良好").encode("gbk"))
     folder = homework("--encoding", "gbk", "--roster", file("r.csv", "name\n李娜\n"), source=data)

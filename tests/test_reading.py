@@ -181,6 +181,14 @@ def test_a_series_as_a_query_loses_no_feature():
         model.explain(frame_of(LOAN).iloc[0].rename({"job": "jbo"}))
 
 
+@pytest.mark.parametrize("decimal", [None, "comma"])
+def test_a_query_row_is_written_as_its_column_is(decimal):
+    table = (MEASURED + "1.234,2000,?\n").replace(",", ";").replace(".", ",").replace("2000", "2.000")
+    model = exactnb.fit(table=table.replace("2500,25", "2.500,25"), decimal=decimal)
+    expected = exactnb.fit(table=MEASURED).explain({"size": 1.234, "price": 2000}).scores
+    assert model.solve().scores == model.explain({"size": 1.234, "price": 2000}).scores == expected
+
+
 def test_labels_stay_as_written():
     table = "zone,y\n01,A\n1,A\nNA,B\nna,B\ncafe\u0301,B\n"
     model = exactnb.fit(table=table, categorical="zone")

@@ -8,7 +8,7 @@ import numpy as np
 from .. import formulas, limits
 from ..conventions import Conventions
 from ..exact.sums import Floats
-from ..exact.values import to_float
+from ..exact.values import Value, to_float
 from ..reading.table import Table
 from ..settings import Settings
 from ..steps import Step, leaf
@@ -24,10 +24,9 @@ class Documents(Feature):
     def word(self, word: str, cls: str, conventions: Conventions) -> Step:
         """P(word | class)."""
 
-    def probabilities(self, cls: str, conventions: Conventions) -> tuple[Floats, Floats]:
+    def probabilities(self, cls: str, conventions: Conventions) -> Floats:
         """P(word | class) and its complement, over the vocabulary."""
-        values = [step.value for step in self.parameters(cls, conventions)]
-        return np.array([to_float(p) for p in values]), np.array([to_float(formulas.complement(p)) for p in values])
+        return with_complements([step.value for step in self.parameters(cls, conventions)])
 
     def observe(self, text: str, settings: Settings) -> Bag:
         return Bag.of(text, settings.split)
@@ -81,9 +80,8 @@ class Documents(Feature):
         return Distinct(np.array(positions, np.intp), [*index, None], 0)
 
     def logs(self, table: Table, classes: Sequence[str], conventions: Conventions) -> Logs:
-        settings, bags = conventions.settings, self.bags(table, conventions.settings)
-        if settings.text_model != "multinomial":
-            bags = bags.merged()._replace(times=None)
+        settings = conventions.settings
+        bags = self.bags(table, settings).under(settings.text_model)
         known = {word: i for i, word in enumerate(self.vocabulary(settings))}
         positions = np.array([known.get(word, -1) for word in bags.vocabulary], np.intp)
         logs, offset = np.zeros((len(classes), len(table))), 0.0
@@ -93,15 +91,20 @@ class Documents(Feature):
                 # Start from a document with no words. A word that every document has cannot be in that sum.
                 certain = np.isinf(absent)
                 absent[certain] = 0
-                line += np.where(sum_by_row(bags, certain, positions) < certain.sum(), -np.inf, absent.sum())
+                line += np.where(_sum_by_row(bags, certain, positions) < certain.sum(), -np.inf, absent.sum())
                 weights, offset = weights - absent, max(offset, len(known) - 2 * absent.sum())
-            line += sum_by_row(bags, weights, positions)
+            line += _sum_by_row(bags, weights, positions)
         logs[:, ~bags.present] = 0
         longest = int(np.bincount(bags.rows, bags.times).max(initial=0))
         return Logs(lambda rows: logs[:, rows], (longest + 32) * EPSILON, offset + longest)
 
 
-def sum_by_row(bags: Bags, weights: np.ndarray, positions: np.ndarray) -> Floats:
+def with_complements(probabilities: Sequence[Value]) -> Floats:
+    """A line of floats for p and one for 1 − p, which would lose its digits if it were worked in floats."""
+    return np.array([[*map(to_float, line)] for line in (probabilities, map(formulas.complement, probabilities))])
+
+
+def _sum_by_row(bags: Bags, weights: np.ndarray, positions: np.ndarray) -> Floats:
     """The weights of each row's words. A word at position −1 is outside the vocabulary, and weighs 0."""
     terms = np.append(weights, 0.0)[positions].take(bags.words)
     return np.bincount(bags.rows, terms if bags.times is None else terms * bags.times, len(bags.present)).astype(

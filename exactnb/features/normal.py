@@ -16,7 +16,7 @@ from ..exact.rationals import rational
 from ..exact.values import Value, sqrt
 from ..literals import label, number
 from ..reading.columns import Coded
-from ..reading.notation import NOT_AVAILABLE, to_plain
+from ..reading.notation import NOT_AVAILABLE, shows_decimal_comma, to_plain
 from ..reading.table import Table
 from ..settings import Settings
 from ..steps import Key, Step, leaf
@@ -58,7 +58,9 @@ class Normal(Feature):
     def observe(self, text: str, settings: Settings) -> Measurement | None:
         if text.casefold() in NOT_AVAILABLE:
             return None
-        (plain,) = to_plain([text], settings.decimal, False) if settings.decimal or text.startswith("0,") else [text]
+        # In a query a point is always the decimal mark, since a problem file's own numbers have one.
+        has_comma = shows_decimal_comma(text) or (settings.decimal == "comma" and "," in text)
+        (plain,) = to_plain([text], "comma", False) if has_comma else [text]
         x = Measurement(number(plain, f"The value of {quote(self.name)}"))
         x.text = text
         return x
@@ -93,7 +95,7 @@ class Normal(Feature):
         numbers = table.columns[self.name].numbers
         texts = ("" if math.isnan(x) else label(numbers.exact.get(i, x)) for i, x in enumerate(numbers.floats.tolist()))
         codes, labels = Coded.of(texts)
-        return Distinct(codes, [*(self.observe(x, _PLAIN) if x else None for x in labels), None], 0)
+        return Distinct(codes, [*(self.observe(x, settings) if x else None for x in labels), None], 0)
 
     def logs(self, table: Table, classes: Sequence[str], conventions: Conventions) -> Logs:
         worked = self._worked.setdefault(conventions, {})
@@ -102,6 +104,3 @@ class Normal(Feature):
             worked[Curves] = Curves.of([self.curve(cls, conventions) for cls in classes])
         curves = worked[Curves]
         return curves.logs(table.columns[self.name].numbers) if curves else super().logs(table, classes, conventions)
-
-
-_PLAIN = Settings()

@@ -64,6 +64,10 @@ class Bags(NamedTuple):
     present: np.ndarray
     """Which rows have a document at all."""
 
+    def under(self, text_model: str) -> "Bags":
+        """Only the multinomial model counts a word more than once in a document."""
+        return self if text_model == "multinomial" else self.merged()._replace(times=None)
+
     def merged(self) -> "Bags":
         """With one entry for each word of a row."""
         if self.times is not None:
@@ -90,7 +94,7 @@ def read_documents(column: Column, split: str | None, training: bool = False) ->
     """Each distinct piece between spaces is cut into words once, however often it occurs."""
     lengths, (codes, pieces) = _pieces(column)
     rows = np.repeat(np.arange(len(column), dtype=np.int32), lengths)
-    absent = column.missing_texts
+    absent = column.origin.settings.missing_texts
     blank = np.array([label(piece) in absent for piece in pieces] + [False])
     alone = np.flatnonzero(lengths == 1)
     present = lengths > 0

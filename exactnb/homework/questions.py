@@ -34,10 +34,10 @@ def questions_of(parts: Sequence[Derivation], classes: Sequence[str]) -> list[Qu
     """Words differ from sheet to sheet, so for a document the question is P(x | class)."""
     questions = []
     for index, part in enumerate(parts):
-        keys = [Key("joint", key.cls) if key.name == "word" else key for key in asked_keys(part)]
+        keys = [key for key in asked_keys(part) if key.name != "word"]
         if part.dropped_words or part.estimates()["words"]:
             before = next(i for i, key in enumerate(keys) if key.name == "score")
-            keys = [k for k in keys[:before] if k.name != "joint"] + [Key("joint", c) for c in classes] + keys[before:]
+            keys[before:before] = [Key("joint", cls) for cls in classes]
         keys = [key if key.name == "risk" else key._replace(value=None) for key in keys]
         groups = list(dict.fromkeys((key.name, key.feature) for key in keys))
         keys.sort(key=lambda key: (groups.index((key.name, key.feature)), classes.index(key.cls) if key.cls else 0))

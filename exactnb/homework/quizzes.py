@@ -37,7 +37,7 @@ class _Item:
 
     def __init__(self, code: str, variant: Variant, templates: Path | None) -> None:
         self.code, self.parts, self.templates = code, variant.parts, templates
-        self.writer = Writer(variant.settings, Wording(variant.settings.lang, templates))
+        self.writer = Writer(variant.settings, Wording(variant.settings.lang, templates), unabridged=True)
         self.title = clean(self.writer.document("sheet", []).title)
 
     def html(self, blocks: Sequence[Block]) -> str:

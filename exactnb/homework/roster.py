@@ -53,9 +53,9 @@ def identities(table: Table) -> dict[str, list[str]]:
     found = {what: cells for what, headers in HEADERS.items() if (cells := find_column(table, headers)) is not None}
     if "name" not in found and (halves := [found[half] for half in ("first", "last") if half in found]):
         found["name"] = [" ".join(filter(None, names)) for names in zip(*halves, strict=True)]
-    if found.get("id") == [str(n) for n in range(1, len(table) + 1)] and len(found) > 1:
-        # It only numbers the rows, as in a Microsoft Forms export.
-        del found["id"]
+    if "starttime" in map(name_key, table.columns) and found.get("id") == find_column(table, ["id"]):
+        # In a Microsoft Forms export, ID numbers the responses.
+        found.pop("id", None)
     return {what: cells for what, cells in found.items() if what not in ("first", "last")}
 
 

@@ -10,7 +10,7 @@ from ..derivation import Derivation
 from ..report.as_json import solutions_json
 from ..report.document import LINE, Block, Document, Heading, Paragraph, Room, Table, Text, width
 from ..report.feedback import step_name
-from ..report.solution import part_titles, setting, worked_solution
+from ..report.solution import part_titles, setting, share_a_query, worked_solution
 from ..report.statement import question, statement
 from ..report.writer import Writer
 from ..results import Report
@@ -29,12 +29,12 @@ def points_text(points: Fraction) -> str:
 
 def as_posed(parts: Sequence[Derivation], writer: Writer) -> list[Block]:
     """The problem, with nothing marked that would help to count."""
-    return [*statement(parts[0].model, writer, all_rows=True), Paragraph(setting(parts, writer))]
+    return [*statement(parts[0].model, writer), Paragraph(setting(parts, writer))]
 
 
 def own_question(index: int, parts: Sequence[Derivation], writer: Writer) -> Text:
     """A part's own query, where the parts do not share one."""
-    return question(parts[index], writer) if any(part.query is not parts[0].query for part in parts) else ()
+    return () if share_a_query(parts) else question(parts[index], writer)
 
 
 @dataclass(frozen=True, repr=False)
@@ -56,6 +56,7 @@ class _Handout(Report):
 
 class Sheet(_Handout):
     def document(self, writer: Writer, with_pictures: bool) -> Document:
+        writer = Writer(writer.settings, writer.say, unabridged=True)
         say, points = writer.say, self.settings.points
         blocks: list[Block] = [self._label(writer, "_" * 28), *as_posed(self.parts, writer)]
         blocks.append(Paragraph(say("sheet.rule", figures=self.settings.figures, points=_number(points))))

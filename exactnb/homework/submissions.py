@@ -40,12 +40,16 @@ def _squeezed(text: str) -> str:
 
 
 def _question_for(title: str, questions: Sequence[Question], parts: Sequence[Derivation]) -> Question | None:
-    """A form's header is its whole question, so the longest name inside it decides."""
+    """A header is a step's name, or else a form's whole question, in which the longest name decides."""
+    if same := [question for question in questions if _squeezed(question.header) == _squeezed(title)]:
+        return same[0]
+    part, key = read_name(title, parts)
+    if key is not None:
+        return next((q for q in questions if q.part == part and q.key(parts) == key), None)
     for plain in (_squeezed, lambda text: _squeezed(text).casefold()):
         if inside := [question for question in questions if plain(question.header) in plain(title)]:
             return max(inside, key=lambda question: len(question.header))
-    part, key = read_name(title, parts)
-    return next((q for q in questions if q.part == part and q.key(parts) == key), None)
+    return None
 
 
 def _answer_columns(table: Table, questions: Sequence[Question], parts: Sequence[Derivation]) -> dict[Question, str]:

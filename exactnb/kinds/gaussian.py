@@ -24,6 +24,7 @@ from ..steps import Key, Step, leaf, on_arrays
 
 # Up to this many values in a class, the working lists them.
 _LISTED = 12
+_VARIANCES = {"sample": formulas.sample_variance, "population": formulas.population_variance}
 
 
 class Moments(NamedTuple):
@@ -128,8 +129,7 @@ class Gaussian(Normal):
             )
         key, standardizes = Key("variance", cls, self.name), self._standardizes(conventions)
         mean, deviations, size = moments.steps(key.called("raw_mean" if standardizes else "mean"))
-        divided = formulas.sample_variance if settings.variance == "sample" else formulas.population_variance
-        variance = Step(key, divided, deviations, size)
+        variance = Step(key, _VARIANCES[settings.variance], deviations, size)
         if standardizes:
             mean = Step(key.called("mean"), formulas.z_score, mean, *self.column)
             variance = Step(key, formulas.z_variance, variance.renamed(key.called("raw_variance")), self.column[1])
@@ -158,8 +158,7 @@ class Gaussian(Normal):
         means, deviations, sizes = np.array([[to_float(step.value) for step in trio] for trio in steps]).T[:, :, None]
         own = (examples.codes == np.arange(len(classes))[:, None]) & ~np.isnan(x)
         means, deviations, sizes = _without(np.where(own, x, np.nan), means, deviations, sizes)
-        divided = formulas.sample_variance if settings.variance == "sample" else formulas.population_variance
-        variances = divided(deviations, sizes)
+        variances = _VARIANCES[settings.variance](deviations, sizes)
         if settings.var_smoothing or settings.standardize:
             # In the column's own unit, the largest variance of z-scores is this column's variance.
             spreads = [f._left_out_variances(table) for f in ([self] if settings.standardize else self.fellows)]

@@ -12,7 +12,7 @@ from ..errors import InputError, flag, quote
 from ..exact.sums import Floats
 from ..exact.values import is_zero
 from ..features.base import EPSILON, Examples, Logs
-from ..features.documents import Documents
+from ..features.documents import Documents, with_complements
 from ..features.words import Bags, read_documents
 from ..reading.columns import Column, Rows
 from ..reading.table import Table
@@ -37,8 +37,7 @@ class Text(Documents):
 
     @classmethod
     def of(cls, name: str, bags: Bags, examples: Examples, settings: Settings) -> Self:
-        if settings.text_model != "multinomial":
-            bags = bags.merged()._replace(times=None)
+        bags = bags.under(settings.text_model)
         counts = examples.tally(bags.words, len(bags.vocabulary), bags.rows, bags.times)
         documents = examples.tally(bags.present.astype(np.intp) - 1, 1)[:, 0].tolist()
         classes = examples.classes
@@ -89,15 +88,14 @@ class Text(Documents):
         key = Key("word", cls, self.name, word)
         return conventions.estimate(key, int(counts[cls][known[word]]), *self._size_and_k(cls, conventions))
 
-    def probabilities(self, cls: str, conventions: Conventions) -> tuple[Floats, Floats]:
+    def probabilities(self, cls: str, conventions: Conventions) -> Floats:
         counts = self._view(conventions.settings)[1][cls].astype(np.float64)
         size, k = self._size_and_k(cls, conventions)
         if conventions.settings.text_model == "bernoulli":
-            # 1 − p loses its digits in floats, so each distinct count is worked exactly.
             distinct, codes = np.unique(counts, return_inverse=True)
             exact = [conventions.estimate(Key("word"), int(count), size, k).value for count in distinct]
-            return np.array([float(p) for p in exact])[codes], np.array([float(1 - p) for p in exact])[codes]
-        return conventions.estimates(counts, size, k), np.ones_like(counts)
+            return with_complements(exact)[:, codes]
+        return np.array([conventions.estimates(counts, size, k), np.ones_like(counts)])
 
     def left_out_logs(self, table: Table, examples: Examples, conventions: Conventions) -> Logs | None:
         settings, size = conventions.settings, len(table)
@@ -105,11 +103,10 @@ class Text(Documents):
         if bernoulli and is_zero(conventions.alpha):
             return None
         known, counts, totals = self._view(settings)
-        bags = self.bags(table, settings).merged()
+        bags = self.bags(table, settings).under(settings.text_model).merged()
         assert bags.times is not None
         words = np.array([known.get(word, -1) for word in bags.vocabulary], np.intp)[bags.words]
         rows, times, words = bags.rows[words >= 0], bags.times[words >= 0], words[words >= 0]
-        times = times if settings.text_model == "multinomial" else np.ones_like(times)
         # A word that only this row has leaves the vocabulary with it.
         lone = (np.sum(list(counts.values()), axis=0)[words] == times) & (self.kind == "text")
         lengths = np.bincount(rows, times, size)

@@ -1,6 +1,6 @@
 """A column of cells, read on demand as labels or as exact numbers. Each distinct cell is read once."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -112,8 +112,8 @@ class Column:
         direct = self.is_numeric or isinstance(rows, slice)
         return Column(self.name, self.cells[rows] if direct else self.cells.take(rows), origin)
 
-    def relabelled(self, names: Callable[[list[str]], Sequence[str | None]]) -> "Column":
-        return Column(self.name, self.coded.mapped(names(self.coded.labels)), self.origin)
+    def relabelled(self, names: Sequence[str | None]) -> "Column":
+        return Column(self.name, self.coded.mapped(names), self.origin)
 
     @cached_property
     def as_typed(self) -> Coded:
@@ -129,12 +129,8 @@ class Column:
 
     @cached_property
     def coded(self) -> Coded:
-        absent = self.missing_texts
+        absent = self.origin.settings.missing_texts
         return self.as_typed.mapped([None if (x := label(c)) in absent else x for c in self.as_typed.labels])
-
-    @property
-    def missing_texts(self) -> set[str]:
-        return {"", "?", "？", *self.origin.settings.missing}
 
     def plain_numbers(self) -> Sequence[str]:
         """Each label of `coded`, with a decimal point and no grouping if it is a number."""
@@ -186,7 +182,9 @@ class Column:
             floats = texts.cast(pa.float64())
         except pa.ArrowInvalid:
             texts = pc.utf8_trim_whitespace(texts)
-            blanks = pa.array(self.missing_texts | {na.upper() for na in notation.NOT_AVAILABLE}, texts.type)
+            blanks = pa.array(
+                self.origin.settings.missing_texts | {na.upper() for na in notation.NOT_AVAILABLE}, texts.type
+            )
             texts = pc.if_else(pc.is_in(texts, blanks), "nan", texts)
             try:
                 floats = texts.cast(pa.float64())

@@ -136,8 +136,7 @@ def as_codes(column: Column) -> Column:
         value = parse_number(text)
         return str(value) if value is not None and value.denominator == 1 and "." in text else text
 
-    plain = column.plain_numbers()
-    return column.relabelled(lambda _: [code(text) for text in plain])
+    return column.relabelled([code(text) for text in column.plain_numbers()])
 
 
 def holds_codes(column: Column) -> bool:

@@ -11,7 +11,7 @@ from ..exact.roots import Root
 from ..exact.values import is_symbolic
 from ..features.documents import Documents
 from ..model import Model
-from ..steps import Key, leaf
+from ..steps import Key, leaf, walk
 from . import estimates, pictures
 from .document import Block, Bullets, Equation, Equations, Heading, Paragraph, Strong, Table, Text, Variable, plain
 from .numerals import surd_node
@@ -21,7 +21,11 @@ from .working import chain_of
 from .writer import Writer
 
 
-def is_smoothable(derivation: Derivation) -> bool:
+def share_a_query(parts: Sequence[Derivation]) -> bool:
+    return all(part.query is parts[0].query for part in parts)
+
+
+def _is_smoothable(derivation: Derivation) -> bool:
     """Whether any factor is estimated from counts."""
     return any(key.name == "count" for key in derivation.steps)
 
@@ -40,8 +44,8 @@ def part_titles(parts: Sequence[Derivation], writer: Writer) -> list[Text]:
 def setting(parts: Sequence[Derivation], writer: Writer) -> Text:
     """The question and the conventions that all the parts share."""
     first = parts[0]
-    asked = [question(first, writer)] * all(part.query is first.query for part in parts)
-    same_alpha = all(part.conventions is first.conventions for part in parts) and any(map(is_smoothable, parts))
+    asked = [question(first, writer)] * share_a_query(parts)
+    same_alpha = all(part.conventions is first.conventions for part in parts) and any(map(_is_smoothable, parts))
     smoothing = [writer.smoothing(first.conventions, "convention")] * same_alpha
     used = list(dict.fromkeys(name for part in parts for name in part.factors))
     return writer.say.run_on(*asked, *conventions_in_force(first.model, used, writer), *smoothing)
@@ -49,7 +53,7 @@ def setting(parts: Sequence[Derivation], writer: Writer) -> Text:
 
 def worked_solution(parts: Sequence[Derivation], writer: Writer, with_pictures: bool) -> list[Block]:
     say, first = writer.say, parts[0]
-    one_query = all(part.query is first.query for part in parts)
+    one_query = share_a_query(parts)
     blocks = theory(writer) if writer.settings.theory else []
     if writer.settings.detail == "brief":
         return blocks + answer_key(parts, writer)
@@ -87,7 +91,7 @@ def steps_to_decision(part: Derivation, writer: Writer, with_pictures: bool, alo
         blocks += _limits(part, writer) if part.conventions.symbolic else []
         if part.risks:
             blocks += [writer.lead("risks", say("solution.risks")), *writer.equations(part.risks.values())]
-    closing = [*_flips(part, writer)] if part.defined and part.conventions.symbolic and part.regimes.flips else []
+    closing = [*_flips(part, writer)] if part.flips else []
     if with_pictures and part.conventions.symbolic:
         closing += filter(None, [pictures.against_alpha(part, say)])
     elif with_pictures and alone:
@@ -108,7 +112,7 @@ def _scores(part: Derivation, writer: Writer) -> Iterator[Block]:
         yield from (Paragraph(say("solution.logs"), introduces=True), Equations(logs))
     if zeros := part.zero_factors():
         names = say.list((say.step(_named(step.key)) for step in zeros), most=8)
-        counted = any(step.key.name != "prior" and (step.formula or step.inputs) for step in zeros)
+        counted = any(step.key.name == "count" for step in walk(zeros))
         yield Paragraph(say.run_on(say("solution.zero", steps=names), say("solution.smooth") if counted else ()))
 
 
@@ -145,13 +149,7 @@ def _flips(part: Derivation, writer: Writer) -> Iterator[Block]:
     names: list[Text] = [(Variable("α", str(i)),) for i in range(1, len(flips) + 1)]
     rows = []
     for name, flip in zip(names, flips, strict=True):
-        exact = (
-            surd_node(flip)
-            if isinstance(flip, Closed)
-            else None
-            if isinstance(flip, Root)
-            else working.exact(flip, False)
-        )
+        exact = surd_node(flip) if isinstance(flip, Closed) else working.exact(flip, False)
         note = _root_note(flip, writer) if isinstance(flip, Root) else ()
         rows.append(Equation(name, chain_of([*([(exact, True)] if exact else []), working.decimal(flip)]), note))
     yield Equations(rows)
@@ -190,7 +188,7 @@ def _comparison(parts: Sequence[Derivation], writer: Writer) -> Iterator[Block]:
         for title, part in zip(part_titles(parts, writer), parts, strict=True)
     ]
     yield Heading(say("heading.comparison"))
-    if all(part.query is parts[0].query for part in parts):
+    if share_a_query(parts):
         same = len({part.decision for part in parts}) == 1
         yield Paragraph(say("solution.same_decision" if same else "solution.other_decision"), introduces=True)
     yield from Table(header, rows, "l" + "c" * (len(header) - 2) + "l").bands()
@@ -200,11 +198,11 @@ def answer_key(parts: Sequence[Derivation], writer: Writer) -> list[Block]:
     say, model = writer.say, parts[0].model
     blocks: list[Block] = [Paragraph(say.run_on(*describe(model, writer), setting(parts, writer)))]
     for title, part in zip(part_titles(parts, writer), parts, strict=True):
-        asked = query_text(model, part.query, writer) if any(p.query is not part.query for p in parts) else ()
+        asked = () if share_a_query(parts) else query_text(model, part.query, writer)
         blocks += [Paragraph(asked, title, introduces=True)] * (len(parts) > 1)
         steps = [*part.scores.values(), *((*part.posteriors.values(), *part.risks.values()) if part.defined else ())]
         blocks += [*writer.equations(steps, worked=False), Paragraph(decision(part, writer))]
-        blocks += _flips(part, writer) if part.defined and part.conventions.symbolic and part.regimes.flips else []
+        blocks += _flips(part, writer) if part.flips else []
     return blocks
 
 

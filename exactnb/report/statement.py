@@ -35,18 +35,22 @@ def counted_rows(model: Model, key: Key) -> list[int] | None:
     return (np.flatnonzero(chosen) + 1).tolist()
 
 
-def shows_rows(model: Model, writer: Writer, always: bool = False) -> bool:
+def _shortened(text: str, writer: Writer) -> str:
+    return text if writer.unabridged else clipped(text, _LONGEST_CELL)
+
+
+def shows_rows(model: Model, writer: Writer) -> bool:
     rows = model.training and model.training.rows
     small = bool(rows and len(rows) <= _SHOWN_ROWS and len(rows) * len(rows.columns) <= _SHOWN_CELLS)
-    return bool(rows) and (small or writer.full or always)
+    return bool(rows) and (small or writer.full or writer.unabridged)
 
 
-def statement(model: Model, writer: Writer, query: Observed | None = None, all_rows: bool = False) -> list[Block]:
+def statement(model: Model, writer: Writer, query: Observed | None = None) -> list[Block]:
     """With a query, the cells that it counts are marked."""
     say = writer.say
     story = (writer.settings.story or "").replace("\r\n", "\n").split("\n\n")
     blocks: list[Block] = [Paragraph((" ".join(text.split()),)) for text in story if text.strip()]
-    shown = shows_rows(model, writer, all_rows)
+    shown = shows_rows(model, writer)
     tables = list(_data_table(model, writer, query).bands()) if shown else []
     marked = any(isinstance(part, Counted) for table in tables for row in table.rows for cell in row for part in cell)
     about = say.run_on(*describe(model, writer), say("data.marked") if marked else ())
@@ -82,7 +86,7 @@ def _data_table(model: Model, writer: Writer, query: Observed | None) -> Table:
     columns = []
     for name in names:
         typed = rows.columns[name].as_typed
-        cells: list[Text] = [(clipped(text.strip(), _LONGEST_CELL),) for text in typed.texts()]
+        cells: list[Text] = [(_shortened(text.strip(), writer),) for text in typed.texts()]
         if query and isinstance(value := query.values.get(name), str):
             for cls in model.classes:
                 for number in counted_rows(model, Key("count", cls, name, value)) or ():
@@ -132,12 +136,12 @@ def _given_tables(model: Model, writer: Writer) -> Iterator[Block]:
 def query_text(model: Model, query: Observed, writer: Writer) -> Text:
     say, owners = writer.say, model.owners()
     cells = [
-        say("data.document", text=clipped(text, _LONGEST_CELL))
+        say("data.document", text=_shortened(text, writer))
         if isinstance(owners[name], Documents) and name == owners[name].name
         else say("data.cell", feature=name, value=text)
         for name, text in query.cells.items()
     ]
-    return say.list(cells, most=100)
+    return say.list(cells, most=len(cells) if writer.unabridged else 100)
 
 
 def question(derivation: Derivation, writer: Writer) -> Text:

@@ -55,6 +55,9 @@ class Wording:
             for path in (templates / "wording" / "notation.toml", templates / "wording" / f"{lang}.toml"):
                 if path.exists():
                     self.sentences.update(_own_sentences(path, self.sentences))
+        for key, other in bundled("notation").items():
+            if key.startswith("same_as."):
+                self.sentences[key.removeprefix("same_as.")] = self.sentences[other]
 
     def __contains__(self, key: str) -> bool:
         return key in self.sentences

@@ -14,10 +14,12 @@ from .working import Working
 
 
 class Writer:
-    def __init__(self, settings: Settings, wording: Wording) -> None:
+    def __init__(self, settings: Settings, wording: Wording, unabridged: bool = False) -> None:
         self.settings, self.say = settings, wording
         self.working = Working(wording, settings.digits)
         self.full = settings.detail == "full"
+        self.unabridged = unabridged
+        """Whether the data and the query are printed whole, as they must be for someone to work from."""
 
     def number(self, value: Fraction | int) -> Node:
         return self.working.value(rational(value))
